@@ -1,0 +1,208 @@
+/* Builds a generic value from yajl's callbacks. */
+#include "json_lint.h"
+#include "oa/json.h"
+
+#include <stdlib.h>
+#include <yajl/yajl_parse.h>
+
+/* Up to this many members, comparing every pair of keys is quicker than sorting them. */
+#define FEW_MEMBERS 16
+
+typedef struct frame {
+    size_t first_child;
+    oa_str key;
+} frame;
+
+typedef struct parser {
+    oa_arena *arena;
+    oa_arena scratch;
+    /* The finished children of every open container, innermost last. */
+    struct {
+        OA_LIST_OF(oa_json_member);
+    } children;
+    frame frames[OA_JSON_MAX_DEPTH];
+    size_t depth;
+    oa_str key;        /* of the value that comes next */
+    const char *fault; /* why a callback stopped the parse */
+} parser;
+
+static int add_value(parser *p, oa_json value)
+{
+    *OA_PUSH(&p->scratch, &p->children) = (oa_json_member){p->key, value};
+    return true;
+}
+
+static int on_null(void *context)
+{
+    return add_value(context, (oa_json){.kind = OA_JSON_NULL});
+}
+
+static int on_boolean(void *context, int value)
+{
+    return add_value(context, (oa_json){.kind = OA_JSON_BOOL, .boolean = value});
+}
+
+/* The raw callback, since yajl's own integers refuse INT64_MIN and anything larger. */
+static int on_number(void *context, const char *text, size_t length)
+{
+    parser *p = context;
+    return add_value(p, oa_json_read_number((oa_str){text, length}, p->arena));
+}
+
+static oa_str copy_string(parser *p, const unsigned char *text, size_t length)
+{
+    return length > 0 ? oa_str_copy(p->arena, (oa_str){(const char *)text, length}) : OA_STR("");
+}
+
+static int on_string(void *context, const unsigned char *text, size_t length)
+{
+    return add_value(context, (oa_json){.kind = OA_JSON_STRING, .string = copy_string(context, text, length)});
+}
+
+static int on_key(void *context, const unsigned char *text, size_t length)
+{
+    parser *p = context;
+    p->key = copy_string(p, text, length);
+    return true;
+}
+
+static int on_open(void *context)
+{
+    parser *p = context;
+    if (p->depth == OA_JSON_MAX_DEPTH) {
+        p->fault = oa_str_format(&p->scratch, "nesting deeper than %d levels", OA_JSON_MAX_DEPTH).ptr;
+        return false;
+    }
+    p->frames[p->depth++] = (frame){.first_child = p->children.count, .key = p->key};
+    return true;
+}
+
+/* Pops the innermost container. Its children stay readable until the next value is added. */
+static oa_json_member *close_frame(parser *p, size_t *count)
+{
+    frame closed = p->frames[--p->depth];
+    *count = p->children.count - closed.first_child;
+    p->children.count = closed.first_child;
+    p->key = closed.key;
+    return *count > 0 ? p->children.items + closed.first_child : NULL;
+}
+
+static int on_close_array(void *context)
+{
+    parser *p = context;
+    size_t count;
+    const oa_json_member *children = close_frame(p, &count);
+    oa_json *items = oa_arena_alloc(p->arena, count * sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = children[i].value;
+    return add_value(p, (oa_json){.kind = OA_JSON_ARRAY, .array = {items, count}});
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return oa_str_compare(((const oa_json_member *)a)->key, ((const oa_json_member *)b)->key);
+}
+
+/* May reorder the members. */
+static const oa_str *find_repeated_key(oa_json_member *members, size_t count)
+{
+    bool sorted = count > FEW_MEMBERS;
+    if (sorted)
+        qsort(members, count, sizeof *members, compare_keys);
+    for (size_t i = 1; i < count; i++)
+        for (size_t earlier = sorted ? i - 1 : 0; earlier < i; earlier++)
+            if (oa_str_equal(members[earlier].key, members[i].key))
+                return &members[i].key;
+    return NULL;
+}
+
+static int on_close_object(void *context)
+{
+    parser *p = context;
+    size_t count;
+    oa_json_member *children = close_frame(p, &count);
+    const oa_json_member *members = oa_arena_copy(p->arena, children, count * sizeof *members);
+    const oa_str *repeated = find_repeated_key(children, count);
+    if (repeated) {
+        oa_str key = oa_utf8_truncate(*repeated, 100);
+        p->fault = oa_str_format(&p->scratch, "the key \"%.*s\" twice in the object that ends", OA_STR_ARG(key)).ptr;
+        return false;
+    }
+    return add_value(p, (oa_json){.kind = OA_JSON_OBJECT, .object = {members, count}});
+}
+
+static const yajl_callbacks callbacks = {
+    .yajl_null = on_null,
+    .yajl_boolean = on_boolean,
+    .yajl_number = on_number,
+    .yajl_string = on_string,
+    .yajl_start_map = on_open,
+    .yajl_map_key = on_key,
+    .yajl_end_map = on_close_object,
+    .yajl_start_array = on_open,
+    .yajl_end_array = on_close_array,
+};
+
+/* yajl says "lexical error: invalid char in json text.\n". */
+static const char *yajl_fault(yajl_handle yajl, oa_arena *arena)
+{
+    unsigned char *message = yajl_get_error(yajl, false, NULL, 0);
+    oa_str text = oa_cstr((const char *)message);
+    oa_str category;
+    oa_str_split(&text, ':', &category);
+    text = oa_str_trim(text.ptr ? text : category);
+    if (oa_str_ends_with(text, "."))
+        text.len--;
+    const char *fault = oa_str_copy(arena, text).ptr;
+    yajl_free_error(yajl, message);
+    return fault;
+}
+
+/* NULL on success, as oa_json_lint(). */
+static const char *run_yajl(parser *p, oa_str text, size_t *at)
+{
+    yajl_handle yajl = yajl_alloc(&callbacks, NULL, p);
+    yajl_config(yajl, yajl_dont_validate_strings, 1);
+
+    /* The text goes in whole: in pieces, a long string takes quadratic time. */
+    bool parsed = yajl_parse(yajl, (const unsigned char *)text.ptr, text.len) == yajl_status_ok;
+    size_t consumed = yajl_get_bytes_consumed(yajl);
+    *at = parsed || consumed == 0 ? consumed : consumed - 1;
+
+    /* Without the newlines, an unfinished string after the value goes unnoticed. */
+    parsed = parsed && yajl_parse(yajl, (const unsigned char *)"\n\n", 2) == yajl_status_ok &&
+             yajl_complete_parse(yajl) == yajl_status_ok;
+    const char *fault = NULL;
+    if (!parsed)
+        fault = p->fault ? p->fault : *at == text.len ? "the text ends too soon" : yajl_fault(yajl, &p->scratch);
+    yajl_free(yajl);
+    return fault;
+}
+
+static void report(const char *fault, oa_str before, oa_error *error)
+{
+    size_t lines = 0;
+    oa_str line = {0};
+    while (oa_str_split(&before, '\n', &line))
+        lines++;
+    oa_error_set(error, OA_ERROR_INVALID, "not valid JSON: %s at line %zu, column %zu", fault, lines,
+                 oa_utf8_count(line) + 1);
+}
+
+const oa_json *oa_json_parse(oa_str text, oa_arena *arena, oa_error *error)
+{
+    text = text.ptr ? oa_str_skip_bom(text) : OA_STR("");
+    parser p = {.arena = arena};
+    size_t at;
+    const char *fault = oa_json_lint(text, &at);
+    if (!fault)
+        fault = run_yajl(&p, text, &at);
+
+    const oa_json *root = NULL;
+    if (fault)
+        report(fault, oa_str_slice(text, 0, at), error);
+    else
+        root = oa_arena_copy(arena, &p.children.items[0].value, sizeof *root);
+    oa_arena_free(&p.scratch);
+    return root;
+}

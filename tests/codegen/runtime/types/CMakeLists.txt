@@ -1,0 +1,3 @@
+conifer_test(arena)
+conifer_test(json)
+conifer_test(str)
