@@ -1,0 +1,149 @@
+openapi: 3.1.0
+info:
+  title: Conifer control
+  version: 1.0.0
+  description: >-
+    What the Host defines for itself: its error shape, its settings, the files in its home that describe it, and the
+    routes that no frozen contract has. Routes under /control/v1 answer on loopback only, and need the operator
+    credential in `x-conifer-operator`.
+paths:
+  /health:
+    get:
+      operationId: health
+      summary: Says that the Host is alive. Needs no bearer token.
+      responses:
+        '200':
+          description: The Host is alive.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Liveness'}
+components:
+  schemas:
+    ErrorReply:
+      type: object
+      description: The body of every refusal and failure for which no contract gives another shape.
+      properties:
+        error: {$ref: '#/components/schemas/Problem'}
+      required: [error]
+      additionalProperties: false
+    Problem:
+      type: object
+      properties:
+        code:
+          type: string
+          description: The kind of error, for programs. Later versions may add codes.
+          examples: [invalid, unauthenticated, denied, not_found, conflict, too_large, busy, unavailable, internal]
+        message:
+          type: string
+          minLength: 1
+          description: A sentence for people. It names the cause and, where there is one, the fix.
+        violations:
+          type: array
+          description: Each way in which the input broke its schema. Empty for other errors.
+          items: {$ref: '#/components/schemas/Violation'}
+      required: [code, message, violations]
+      additionalProperties: false
+    Violation:
+      type: object
+      properties:
+        path: {type: string, description: A JSON pointer to the value at fault.}
+        message: {type: string}
+      required: [path, message]
+      additionalProperties: false
+
+    Liveness:
+      type: object
+      properties:
+        status: {const: ok}
+        planes:
+          type: array
+          description: The path prefixes that this listener serves, such as /agent/v1.
+          items: {type: string}
+      required: [status, planes]
+      additionalProperties: false
+
+    Address:
+      type: object
+      description: serve.json, which lies in the home while a Host listens.
+      properties:
+        pid: {type: integer}
+        port: {type: integer}
+        control_port: {type: integer}
+        url: {type: string, description: Where this machine reaches the main listener.}
+        control_url: {type: string}
+      required: [pid, port, control_port, url, control_url]
+    Token:
+      type: object
+      description: What `conifer token --json` prints.
+      properties:
+        token: {type: string}
+        created: {type: boolean, description: False if the token was already stored.}
+      required: [token, created]
+      additionalProperties: false
+    Version:
+      type: object
+      description: What `conifer --version --json` prints.
+      properties:
+        version: {type: string}
+        contract_version: {type: string}
+      required: [version, contract_version]
+      additionalProperties: false
+
+    Peer:
+      type: object
+      description: A row of hostPeersList. It never holds the token.
+      properties:
+        name: {type: string}
+        minted_at: {type: integer, description: Seconds since the Unix epoch.}
+        revoked: {type: boolean}
+      required: [name, minted_at, revoked]
+      additionalProperties: false
+
+    Config:
+      type: object
+      description: config.toml.
+      properties:
+        serve: {$ref: '#/components/schemas/ServeSettings'}
+      additionalProperties: false
+    ServeSettings:
+      type: object
+      x-embed: true
+      description: The [serve] table. A flag of `conifer serve` is its key with dashes, and beats the file.
+      properties:
+        model: {type: string, minLength: 1, description: 'A GGUF file, or the name of a pulled model.'}
+        upstream:
+          type: string
+          minLength: 1
+          description: The base URL of an OpenAI-compatible server, in place of `model`.
+        upstream_model: {type: string, minLength: 1, description: The model to ask the upstream for.}
+        context_size: {type: integer, minimum: 0, maximum: 16777216, default: 0, description: In tokens; 0 chooses.}
+        threads: {type: integer, minimum: 0, maximum: 1024, default: 0, description: For the local model; 0 chooses.}
+        root: {type: string, minLength: 1, default: ., description: The folder that agents work in.}
+        grant:
+          type: array
+          description: Each is KIND:SCOPE.
+          items: {type: string}
+        port: {type: integer, minimum: 0, maximum: 65535, default: 8080}
+        control_port: {type: integer, minimum: 0, maximum: 65535, default: 8765}
+        bind: {type: string, enum: [loopback, lan]}
+        host: {type: string, minLength: 1, description: The one IPv4 address to listen on.}
+        auth_token: {type: string, minLength: 1}
+        allowed_hosts:
+          type: array
+          description: Names that the Host header may hold, beside localhost and IP addresses.
+          items: {type: string}
+        allowed_origins:
+          type: array
+          description: Web origins whose pages may call the Host, such as http://localhost:3000.
+          items: {type: string}
+        enable:
+          type: array
+          description: The workflows that may be run by name.
+          items: {type: string}
+        enable_all: {type: boolean, default: false}
+        sweep: {type: boolean, default: false, description: Fire workflow gates as they come due.}
+        heartbeat_secs: {type: integer, minimum: 1, maximum: 86400, default: 30}
+        emit_cancelled_state: {type: boolean, default: false}
+        max_external_sessions: {type: integer, minimum: 0, maximum: 100000, default: 256}
+        quiet: {type: boolean, default: false, description: Write no request log.}
+      additionalProperties: false

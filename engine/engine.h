@@ -1,0 +1,31 @@
+/*
+ * The engine: every module of a running Host, opened in order and closed in reverse.
+ *
+ * The struct does not change between engine_open() and engine_close(). Each module states its own threading.
+ */
+#ifndef ENGINE_ENGINE_H
+#define ENGINE_ENGINE_H
+
+#include "control_types.h"
+
+typedef struct engine {
+    oa_arena arena; /* for what lives as long as the engine; used only while it opens */
+    const control_config *config;
+    const char *home; /* absolute */
+    const char *root; /* absolute, without symbolic links */
+
+    /* One line here for each module, and one each in engine_open() and engine_close(). */
+    struct model *model;
+    struct peers *peers;
+} engine;
+
+/* `home` exists, and the caller holds its lock. `config` outlives the engine. */
+engine *engine_open(const char *home, const control_config *config, oa_error *error);
+
+/* The Host is about to stop: ends or wakes whatever a request may be waiting for. Requests may still be running. */
+void engine_interrupt(engine *self);
+
+/* No request may be running. Takes NULL. */
+void engine_close(engine *self);
+
+#endif
