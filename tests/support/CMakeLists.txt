@@ -1,3 +1,6 @@
 add_library(test_main main.c command.c scratch.c)
 target_link_libraries(test_main PUBLIC oa_types PkgConfig::check Threads::Threads)
 target_compile_definitions(test_main PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+add_library(scripted_model scripted_model.c scripted_wire.c)
+target_link_libraries(scripted_model PUBLIC oa_types PkgConfig::check Threads::Threads)
