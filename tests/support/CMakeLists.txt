@@ -4,3 +4,5 @@ target_compile_definitions(test_main PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" B
 
 add_library(scripted_model scripted_model.c scripted_wire.c)
 target_link_libraries(scripted_model PUBLIC oa_types PkgConfig::check Threads::Threads)
+add_library(mock_server mock_server.c)
+target_link_libraries(mock_server PUBLIC test_main)
