@@ -6,3 +6,6 @@ add_library(scripted_model scripted_model.c scripted_wire.c)
 target_link_libraries(scripted_model PUBLIC oa_types PkgConfig::check Threads::Threads)
 add_library(mock_server mock_server.c)
 target_link_libraries(mock_server PUBLIC test_main)
+
+add_library(tiny_model tiny_model.c ${PROJECT_SOURCE_DIR}/engine/model/pull/gguf_writer.c)
+target_link_libraries(tiny_model PUBLIC test_main m)

@@ -1,0 +1,85 @@
+#include "tests/support/tiny_model.h"
+
+#include "engine/model/pull/gguf_writer.h"
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+
+#define FEED_FORWARD 128
+#define HEADS 2
+
+static bool random_row(const gguf_tensor *tensor, size_t row, float *values, oa_error *error)
+{
+    (void)row, (void)error;
+    float centre = tensor->rows == 1 ? 1 : 0; /* a norm's weights lie around 1 */
+    for (size_t i = 0; i < tensor->columns; i++)
+        values[i] = centre + (float)(erand48(tensor->source) - 0.5) / 2;
+    return true;
+}
+
+static void put_vocabulary(gguf_writer *writer)
+{
+    oa_str tokens[TINY_MODEL_VOCABULARY] = {OA_STR_INIT("<unk>"), OA_STR_INIT("<s>"), OA_STR_INIT("</s>")};
+    int32_t kinds[TINY_MODEL_VOCABULARY] = {GGUF_TOKEN_UNKNOWN, GGUF_TOKEN_CONTROL, GGUF_TOKEN_CONTROL};
+    for (int byte = 0; byte < 256; byte++) {
+        tokens[3 + byte] = oa_str_format(writer->arena, "<0x%02X>", byte);
+        kinds[3 + byte] = GGUF_TOKEN_BYTE;
+    }
+    gguf_writer_put_string(writer, "tokenizer.ggml.model", OA_STR("llama"));
+    gguf_writer_put_strings(writer, "tokenizer.ggml.tokens", tokens, OA_COUNT(tokens));
+    gguf_writer_put_i32s(writer, "tokenizer.ggml.token_type", kinds, OA_COUNT(kinds));
+}
+
+static void put_shape(gguf_writer *writer, uint32_t context_length)
+{
+    gguf_writer_put_string(writer, "general.architecture", OA_STR("llama"));
+    gguf_writer_put_u32(writer, "llama.context_length", context_length);
+    gguf_writer_put_u32(writer, "llama.embedding_length", TINY_MODEL_WIDTH);
+    gguf_writer_put_u32(writer, "llama.block_count", TINY_MODEL_BLOCKS);
+    gguf_writer_put_u32(writer, "llama.feed_forward_length", FEED_FORWARD);
+    gguf_writer_put_u32(writer, "llama.attention.head_count", HEADS);
+    gguf_writer_put_f32(writer, "llama.attention.layer_norm_rms_epsilon", 1e-5F);
+}
+
+static void declare(gguf_writer *writer, void *random, const char *name, size_t rows, size_t columns)
+{
+    gguf_tensor tensor = {.rows = rows, .columns = columns, .read_row = random_row, .source = random};
+    tensor.name = oa_str_format(writer->arena, "%s.weight", name);
+    gguf_writer_declare(writer, tensor);
+}
+
+static void declare_block(gguf_writer *writer, void *random, int block)
+{
+    static const char *const square[] = {"attn_q", "attn_k", "attn_v", "attn_output"};
+    declare(writer, random, test_format("blk.%d.attn_norm", block), 1, TINY_MODEL_WIDTH);
+    for (size_t i = 0; i < OA_COUNT(square); i++)
+        declare(writer, random, test_format("blk.%d.%s", block, square[i]), TINY_MODEL_WIDTH, TINY_MODEL_WIDTH);
+    declare(writer, random, test_format("blk.%d.ffn_norm", block), 1, TINY_MODEL_WIDTH);
+    declare(writer, random, test_format("blk.%d.ffn_gate", block), FEED_FORWARD, TINY_MODEL_WIDTH);
+    declare(writer, random, test_format("blk.%d.ffn_up", block), FEED_FORWARD, TINY_MODEL_WIDTH);
+    declare(writer, random, test_format("blk.%d.ffn_down", block), TINY_MODEL_WIDTH, FEED_FORWARD);
+}
+
+const char *tiny_model_write_with(const char *path, tiny_model_options options)
+{
+    gguf_writer writer = gguf_writer_start(test_arena());
+    put_shape(&writer, options.context_length ? options.context_length : 4096);
+    put_vocabulary(&writer);
+    if (options.chat_template)
+        gguf_writer_put_string(&writer, "tokenizer.chat_template", oa_cstr(options.chat_template));
+
+    unsigned short random[3] = {1, (unsigned short)options.seed, (unsigned short)(options.seed >> 16)};
+    declare(&writer, random, "token_embd", TINY_MODEL_VOCABULARY, TINY_MODEL_WIDTH);
+    declare(&writer, random, "output_norm", 1, TINY_MODEL_WIDTH);
+    for (int block = 0; block < TINY_MODEL_BLOCKS; block++)
+        declare_block(&writer, random, block);
+
+    oa_error error;
+    assert_ok(gguf_writer_save(&writer, path, &error), error);
+    return path;
+}
+
+const char *tiny_model_write(const char *path)
+{
+    return tiny_model_write_with(path, (tiny_model_options){.chat_template = "chatml"});
+}
