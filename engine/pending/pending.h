@@ -30,6 +30,9 @@ void pending_interrupt(pending *self);
 /* The queue, oldest first. */
 bool pending_list(pending *self, oa_arena *arena, host_pending_change_list *changes, oa_error *error);
 
+/* The ids that one session has in the queue, oldest first. */
+bool pending_ids(pending *self, oa_str session, oa_arena *arena, oa_str_list *ids, oa_error *error);
+
 /* What has become of a change, in whatever state. It is remembered across restarts. */
 bool pending_find(pending *self, oa_str id, oa_arena *arena, tools_outcome *outcome, oa_error *error);
 

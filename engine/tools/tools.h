@@ -43,6 +43,7 @@ typedef struct tool_caller {
     oa_str session;                   /* the task or run; its reads see the changes that it has staged */
     const tools_grants *grants;       /* from toolbox_narrow() */
     size_t output_limit;              /* in bytes; 0 for the default. A longer output is cut, and says so */
+    bool read_only;                   /* a call that would stage a change fails instead */
     bool (*cancelled)(void *context); /* may be NULL; asked while a command, a fetch or an MCP call is under way */
     void *context;
 } tool_caller;
