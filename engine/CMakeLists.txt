@@ -1,0 +1,1 @@
+# A library to a folder. `engine` ties them together.
