@@ -144,6 +144,6 @@ components:
         sweep: {type: boolean, default: false, description: Fire workflow gates as they come due.}
         heartbeat_secs: {type: integer, minimum: 1, maximum: 86400, default: 30}
         emit_cancelled_state: {type: boolean, default: false}
-        max_external_sessions: {type: integer, minimum: 0, maximum: 100000, default: 256}
+        max_external_sessions: {type: integer, minimum: 0, maximum: 100000, default: 64}
         quiet: {type: boolean, default: false, description: Write no request log.}
       additionalProperties: false
