@@ -219,8 +219,8 @@ paths:
       description: >-
         Runs an expression of the form `<source> where ...` and returns its rows, or their aggregates. The sources are
         `messages`, `blocks`, `actions`, `files`, `runs`, `delegations`, `assertions`, `observed-events` and
-        `context-snapshots`. The envelopes are the same over HTTP, MCP and the command line. The optional filters apply to the
-        session that holds a row.
+        `context-snapshots`. The envelopes are the same over HTTP, MCP and the command line. The optional filters apply
+        to the session that holds a row.
       security:
         - { machineBearer: [] }
         - { webCredentialCookie: [] }
