@@ -1,0 +1,1 @@
+conifer_test(text LINK text)
