@@ -31,8 +31,7 @@ components:
       properties:
         code:
           type: string
-          description: The kind of error, for programs. Later versions may add codes.
-          examples: [invalid, unauthenticated, denied, not_found, conflict, too_large, busy, unavailable, internal]
+          description: The name of the HTTP status, such as not_found.
         message:
           type: string
           minLength: 1
@@ -97,6 +96,17 @@ components:
         minted_at: {type: integer, description: Seconds since the Unix epoch.}
         revoked: {type: boolean}
       required: [name, minted_at, revoked]
+      additionalProperties: false
+    Act:
+      type: object
+      description: A control verb and what came of it, as the journal records it.
+      properties:
+        verb: {type: string}
+        target: {type: string}
+        by: {type: string}
+        outcome: {type: string, enum: [applied, refused]}
+        reason: {type: string, description: 'Why it was refused, as a code.'}
+      required: [verb, target, by, outcome]
       additionalProperties: false
 
     Config:

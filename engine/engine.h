@@ -7,19 +7,25 @@
 #define ENGINE_ENGINE_H
 
 #include "control_types.h"
+#include "engine/served.h"
 
 typedef struct engine {
     oa_arena arena; /* for what lives as long as the engine; used only while it opens */
     const control_config *config;
-    const char *home; /* absolute */
-    const char *root; /* absolute, without symbolic links */
+    const char *home;   /* absolute */
+    const char *root;   /* absolute, without symbolic links */
+    oa_str endpoint_id; /* names this home's Host to others, across restarts */
+    oa_str operator_credential;
 
     /* One line here for each module, and one each in engine_open() and engine_close(). */
+    struct wall_clock *clock;
+    struct served *served;
+    struct sandbox *sandbox;
+    struct journal *journal;
     struct model *model;
-    struct peers *peers;
 } engine;
 
-/* `home` exists, and the caller holds its lock. `config` outlives the engine. */
+/* `home` exists, and the caller holds its lock. `config` comes from config_load(), and outlives the engine. */
 engine *engine_open(const char *home, const control_config *config, oa_error *error);
 
 /* The Host is about to stop: ends or wakes whatever a request may be waiting for. Requests may still be running. */

@@ -27,6 +27,9 @@ int reply_failure_as(oa_exchange *exchange, int status, const oa_error *error);
     reply_value((call)->exchange, (status), &type##_descriptor, (const type *){value})
 int reply_value(oa_exchange *exchange, int status, const oa_type *type, const void *value);
 
+/* Whether the request's operation lists this status in its contract. */
+bool exchange_documents(const oa_exchange *exchange, int status);
+
 /* Whether the request carries the operator credential, on a listener that takes it. */
 #define called_by_operator(call) exchange_is_operator((call)->exchange)
 bool exchange_is_operator(const oa_exchange *exchange);

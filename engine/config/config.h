@@ -8,12 +8,21 @@
 
 #include "control_types.h"
 
+#define CONFIG_TOKEN_VARIABLE "CONIFER_SERVE_AUTH_TOKEN"
+
+/* Names in the keychain. */
+#define CONFIG_TOKEN_KEY "token"
+#define CONFIG_OPERATOR_KEY "operator"
+
 /*
- * Reads the file at `path`, which need not exist, and lays `flags` (which may be NULL) over it. Afterwards
- * `config->serve` is set, and so is each of its fields that has a default: `config->serve->heartbeat_secs.value`.
- * An error gives the file, line and column, or the flag.
+ * Reads config.toml in `home`, neither of which need exist, and lays `flags` (which may be NULL) over it. An error
+ * gives the file, line and column, or the flag. Afterwards `config->serve` is set, and in it:
+ *
+ *   each field that has a default
+ *   `bind`, and `host` as an IPv4 address
+ *   `auth_token`, if the flags, the environment, the file or the keychain has one, in that order
  */
-bool config_load(const char *path, const control_serve_settings *flags, oa_arena *arena, control_config *config,
+bool config_load(const char *home, const control_serve_settings *flags, oa_arena *arena, control_config *config,
                  oa_error *error);
 
 #endif
