@@ -7,6 +7,13 @@ const oa_type oa_number_descriptor = {.kind = OA_KIND_NUMBER, .accepts = OA_JSON
 const oa_type oa_string_descriptor = {.kind = OA_KIND_STRING, .accepts = OA_JSON_STRING};
 const oa_type oa_object_descriptor = {.kind = OA_KIND_ANY, .accepts = OA_JSON_OBJECT};
 
+void oa_json_map_extend(oa_json_map *map, const oa_json *object, oa_arena *arena)
+{
+    oa_json_object all = oa_json_members(object);
+    for (size_t i = 0; i < all.count; i++)
+        OA_APPEND(arena, map, (oa_json_entry){all.members[i].key, &all.members[i].value});
+}
+
 oa_str oa_enum_name(const oa_type *type, int value)
 {
     return value >= 1 && (size_t)value <= type->name_count ? type->names[value - 1] : (oa_str){0};

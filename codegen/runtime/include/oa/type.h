@@ -79,6 +79,9 @@ typedef struct oa_json_map {
     OA_LIST_OF(oa_json_entry);
 } oa_json_map;
 
+/* Appends the members of `object`, as when one schema's value fills the `extra` of another's. */
+void oa_json_map_extend(oa_json_map *map, const oa_json *object, oa_arena *arena);
+
 /* What a tolerant decoder stores for an enum value or a union variant that the contract does not list. */
 #define OA_UNRECOGNIZED (-1)
 
