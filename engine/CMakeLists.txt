@@ -1,1 +1,4 @@
 # A library to a folder. `engine` ties them together.
+add_subdirectory(base)
+add_subdirectory(journal)
+add_subdirectory(text)

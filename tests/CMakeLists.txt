@@ -16,3 +16,4 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(codegen)
+add_subdirectory(engine)

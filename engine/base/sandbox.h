@@ -25,6 +25,7 @@ typedef enum sandbox_access {
     SANDBOX_MASK, /* a folder looks empty, and a file cannot be opened; deeper mounts still show through */
 } sandbox_access;
 
+/* A symbolic link could lead anywhere, so a path to read or write may hold none. A mask covers what it leads to. */
 typedef struct sandbox_mount {
     sandbox_access access;
     const char *path; /* absolute, and the same inside; one that does not exist is left out */

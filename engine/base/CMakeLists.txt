@@ -1,0 +1,16 @@
+add_library(engine_base
+    clock.c
+    durable.c
+    folder.c
+    home.c
+    keychain.c
+    log.c
+    process.c
+    process_run.c
+    sandbox.c
+    secret.c
+    timestamp.c
+    toml_convert.cpp
+    toml_read.c
+    toml_write.c)
+target_link_libraries(engine_base PUBLIC oa_types Threads::Threads PRIVATE text PkgConfig::toml ${MBEDCRYPTO_LIBRARY})

@@ -1,0 +1,34 @@
+/* The journal, as its own files see it. */
+#ifndef ENGINE_JOURNAL_INTERNAL_H
+#define ENGINE_JOURNAL_INTERNAL_H
+
+#include "engine/journal/connection.h"
+#include "engine/journal/journal.h"
+
+#define JOURNAL_FILE "journal.db"
+
+struct journal {
+    char *path;
+    wall_clock *clock;
+
+    pthread_mutex_t readers_lock;
+    sql *idle_readers;
+    size_t idle_count;
+
+    _Atomic int queued; /* writers that wait for `write_lock` */
+    pthread_mutex_t write_lock;
+    sql *writer;
+    struct rider *riders; /* writers that are done, and wait for the commit */
+    size_t batch_size;    /* how many writers the open transaction has had */
+};
+
+/* Ends a write. */
+bool journal_commit(journal *self, oa_error *error);
+
+/* Creates or upgrades the journal's own tables. */
+bool journal_create_tables(journal *self, oa_error *error);
+
+/* Fails the transaction unless the file is a journal, in a format that this program knows. */
+void journal_check_format(sql *db);
+
+#endif

@@ -1,0 +1,237 @@
+#include "engine/journal/connection.h"
+
+#include <stdlib.h>
+
+/* Only another program, such as the sqlite3 shell, can hold a lock that we wait for. */
+#define BUSY_TIMEOUT_MS 5000
+
+struct sql_row {
+    sql *db;
+    sqlite3_stmt *statement; /* NULL if it did not compile */
+    sql_row *next_in_bucket;
+    sql_row *next_running;
+    const char *text;
+    bool running; /* is in the connection's list */
+    bool finished;
+};
+
+bool sql_fail(sql *db, oa_error_kind kind, const char *format, ...)
+{
+    if (sql_failed(db))
+        return false;
+    oa_buf sentence = {.arena = &db->scratch};
+    va_list arguments;
+    va_start(arguments, format);
+    oa_buf_vprintf(&sentence, format, arguments);
+    va_end(arguments);
+    return oa_fail(&db->error, kind, "%s", oa_buf_str(&sentence).ptr);
+}
+
+bool sql_failed(const sql *db)
+{
+    return db->error.kind != OA_ERROR_NONE;
+}
+
+static bool check(sql *db, int status)
+{
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return true;
+    return sql_fail(db, OA_ERROR_INTERNAL, "%s: %s", db->path, sqlite3_errmsg(db->handle));
+}
+
+sql *sql_connect(const char *path, int flags)
+{
+    sql *db = calloc(1, sizeof *db);
+    if (!db)
+        abort();
+    db->path = path;
+    if (check(db, sqlite3_open_v2(path, &db->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)))
+        sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+    return db;
+}
+
+void sql_disconnect(sql *db)
+{
+    if (!db)
+        return;
+    for (size_t i = 0; i < SQL_BUCKETS; i++)
+        for (sql_row *row = db->buckets[i]; row; row = row->next_in_bucket)
+            sqlite3_finalize(row->statement);
+    sqlite3_close(db->handle);
+    oa_arena_free(&db->arena);
+    oa_arena_free(&db->scratch);
+    free(db);
+}
+
+void sql_script(sql *db, const char *script)
+{
+    if (!sql_failed(db))
+        check(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL));
+}
+
+bool sql_settle(sql *db, oa_error *error)
+{
+    for (; db->running; db->running = db->running->next_running) {
+        sqlite3_reset(db->running->statement);
+        if (db->running->statement)
+            sqlite3_clear_bindings(db->running->statement);
+        db->running->running = false;
+    }
+    oa_arena_reset(&db->scratch);
+    if (!sql_failed(db))
+        return true;
+    *error = db->error;
+    db->error.kind = OA_ERROR_NONE;
+    return false;
+}
+
+static sql_row *find_statement(sql *db, oa_str text)
+{
+    sql_row **bucket = &db->buckets[oa_json_hash(&(oa_json){.kind = OA_JSON_STRING, .string = text}) % SQL_BUCKETS];
+    for (sql_row *row = *bucket; row; row = row->next_in_bucket)
+        if (oa_str_is(text, row->text))
+            return row;
+    sql_row *row = OA_NEW(&db->arena, sql_row);
+    *row = (sql_row){.db = db, .text = oa_str_copy(&db->arena, text).ptr, .next_in_bucket = *bucket};
+    return *bucket = row;
+}
+
+static int bind(sql_row *row, int index, sql_value value)
+{
+    sqlite3_stmt *statement = row->statement;
+    switch (value.kind) {
+    case SQL_INTEGER:
+        return sqlite3_bind_int64(statement, index, value.integer);
+    case SQL_REAL:
+        return sqlite3_bind_double(statement, index, value.real);
+    case SQL_TEXT:
+        return sqlite3_bind_text64(statement, index, value.bytes.ptr, value.bytes.len, SQLITE_TRANSIENT, SQLITE_UTF8);
+    case SQL_BLOB:
+        return sqlite3_bind_blob64(statement, index, value.bytes.ptr, value.bytes.len, SQLITE_TRANSIENT);
+    case SQL_JSON:
+        oa_arena_reset(&row->db->scratch);
+        return bind(row, index, sql_from_str(oa_encode_text(value.typed.type, value.typed.value, &row->db->scratch)));
+    default:
+        return sqlite3_bind_null(statement, index);
+    }
+}
+
+static void prepare(sql_row *row, sql_arguments arguments)
+{
+    sql *db = row->db;
+    if (!row->statement &&
+        !check(db, sqlite3_prepare_v3(db->handle, row->text, -1, SQLITE_PREPARE_PERSISTENT, &row->statement, NULL)))
+        return;
+    sqlite3_reset(row->statement);
+    int wanted = sqlite3_bind_parameter_count(row->statement);
+    if ((size_t)wanted != arguments.count - 1)
+        sql_fail(db, OA_ERROR_INTERNAL, "%zu arguments, not %d, for: %s", arguments.count - 1, wanted, row->text);
+    for (int i = 1; i <= wanted && !sql_failed(db); i++)
+        check(db, bind(row, i, arguments.items[i]));
+}
+
+sql_row *sql_query_with(sql *db, sql_arguments arguments)
+{
+    sql_row *row = find_statement(db, arguments.items[0].bytes);
+    if (!row->running) {
+        row->running = true;
+        row->next_running = db->running;
+        db->running = row;
+    }
+    row->finished = false;
+    if (!sql_failed(db))
+        prepare(row, arguments);
+    return row;
+}
+
+/* SQLite would start a finished query over. */
+bool sql_next(sql_row *row)
+{
+    if (row->finished || sql_failed(row->db))
+        return false;
+    int status = sqlite3_step(row->statement);
+    row->finished = !check(row->db, status) || status == SQLITE_DONE;
+    return !row->finished;
+}
+
+int64_t sql_run_with(sql *db, sql_arguments arguments)
+{
+    sql_row *row = sql_query_with(db, arguments);
+    while (sql_next(row))
+        continue;
+    return sql_failed(db) ? 0 : sqlite3_changes64(db->handle);
+}
+
+sql_row *sql_first_with(sql *db, sql_arguments arguments)
+{
+    sql_row *row = sql_query_with(db, arguments);
+    return sql_next(row) ? row : NULL;
+}
+
+int64_t sql_number_with(sql *db, sql_arguments arguments)
+{
+    sql_row *row = sql_first_with(db, arguments);
+    if (!row)
+        return 0;
+    int64_t number = sql_int(row, 0);
+    check(db, sqlite3_reset(row->statement));
+    return number;
+}
+
+static bool is_null(sql_row *row, int column)
+{
+    return sqlite3_column_type(row->statement, column) == SQLITE_NULL;
+}
+
+/* Points into SQLite's memory, until the next row. */
+static oa_str peek_text(sql_row *row, int column)
+{
+    if (is_null(row, column))
+        return (oa_str){0};
+    const char *bytes = sqlite3_column_blob(row->statement, column);
+    return (oa_str){bytes ? bytes : "", (size_t)sqlite3_column_bytes(row->statement, column)};
+}
+
+int64_t sql_int(sql_row *row, int column)
+{
+    return sqlite3_column_int64(row->statement, column);
+}
+
+oa_opt_int sql_opt_int(sql_row *row, int column)
+{
+    return is_null(row, column) ? (oa_opt_int){0} : oa_some_int(sql_int(row, column));
+}
+
+double sql_double(sql_row *row, int column)
+{
+    return sqlite3_column_double(row->statement, column);
+}
+
+oa_str sql_text(sql_row *row, int column, oa_arena *arena)
+{
+    return oa_str_copy(arena, peek_text(row, column));
+}
+
+static bool report_damage(sql_row *row, int column, const oa_error *cause)
+{
+    return sql_fail(row->db, OA_ERROR_INTERNAL, "%s holds a damaged %s: %s", row->db->path,
+                    sqlite3_column_name(row->statement, column), cause->message);
+}
+
+const oa_json *sql_parse(sql_row *row, int column, oa_arena *arena)
+{
+    if (is_null(row, column))
+        return NULL;
+    oa_error cause;
+    const oa_json *value = oa_json_parse(peek_text(row, column), arena, &cause);
+    if (!value)
+        report_damage(row, column, &cause);
+    return value;
+}
+
+bool sql_decode(sql_row *row, int column, const oa_type *type, oa_arena *arena, void *out)
+{
+    const oa_json *value = sql_parse(row, column, arena);
+    oa_error cause;
+    return value && (oa_decode(type, value, arena, out, &cause) || report_damage(row, column, &cause));
+}
