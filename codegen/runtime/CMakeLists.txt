@@ -1,2 +1,6 @@
 add_subdirectory(types)
 add_subdirectory(client)
+add_subdirectory(server)
+if(BUILD_TESTING)
+    add_subdirectory(testing)
+endif()

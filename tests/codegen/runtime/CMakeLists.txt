@@ -1,2 +1,4 @@
 add_subdirectory(types)
 add_subdirectory(client)
+add_subdirectory(server)
+add_subdirectory(testing)

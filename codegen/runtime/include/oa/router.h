@@ -2,8 +2,9 @@
  * From a method and a path to an operation, with no socket involved.
  *
  * A path is cut at its slashes, and then each segment is percent-decoded, so %2F stays inside its segment. From left to
- * right, a literal segment beats a template with text around a parameter, which beats a bare parameter; the best route
- * that has the method wins. A parameter is never empty. HEAD falls back on GET.
+ * right, a literal segment beats a template with text around a parameter, which beats a bare parameter. The best
+ * template that has the method wins, but a path without parameters is never passed over. A parameter is never empty.
+ * HEAD falls back on GET.
  */
 #ifndef OA_ROUTER_H
 #define OA_ROUTER_H

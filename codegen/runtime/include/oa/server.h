@@ -40,6 +40,7 @@ typedef struct oa_hooks {
     size_t max_body;                     /* in place of the server's */
     oa_refusal_writer refuse;            /* in place of the server's, for violations and every other refusal */
     bool handler_validates;              /* the body is parsed but not bound: see oa_exchange_json() */
+    bool any_media_type;                 /* the body is read whatever its Content-Type says, with no 415 */
 } oa_hooks;
 
 typedef struct oa_mount {
@@ -89,7 +90,7 @@ oa_server *oa_server_start(const oa_server_options *options, oa_error *error);
 
 int oa_server_port(const oa_server *server, size_t listener);
 
-/* Closes every connection, waits for running handlers, which see a hang-up, and frees the server. NULL is fine. */
+/* Waits for running handlers, which see a hang-up but can still reply, and frees the server. NULL is fine. */
 void oa_server_stop(oa_server *server);
 
 /* A whole main(): takes --host, --port and --quiet, serves until SIGINT or SIGTERM, and returns the exit status. */
@@ -104,7 +105,7 @@ oa_str oa_exchange_header(const oa_exchange *exchange, const char *name);
 
 /* The first cookie, or the first query value (decoded), with this name; absent if there is none. */
 oa_str oa_exchange_cookie(const oa_exchange *exchange, const char *name);
-oa_str oa_exchange_query(oa_exchange *exchange, const char *name);
+oa_str oa_exchange_query(const oa_exchange *exchange, const char *name);
 
 /* A path parameter, decoded but not yet validated, for a gate or a check. */
 oa_str oa_exchange_path_value(const oa_exchange *exchange, const char *name);
@@ -125,7 +126,11 @@ int oa_exchange_socket(const oa_exchange *exchange);
 
 /* Replying. Only the first reply to a request is sent; a later one returns the first one's status. */
 
-/* Copies a header into the coming reply. False, and nothing added, if it has a line break or another control byte. */
+/*
+ * Copies a header into the coming reply; a Content-Type replaces the documented one. False, and nothing added, if it
+ * has a line break or another control byte, or is the server's own: Connection, Content-Length, Date,
+ * Transfer-Encoding.
+ */
 bool oa_reply_header(oa_exchange *exchange, const char *name, oa_str value);
 
 int oa_reply_json(oa_exchange *exchange, int status, const oa_type *type, const void *value);

@@ -1,0 +1,19 @@
+add_library(oa_server
+    bind.c
+    civet.c
+    connections.c
+    dispatch.c
+    exchange.c
+    framing.c
+    input.c
+    intake.c
+    parameters.c
+    percent.c
+    refusal.c
+    reply.c
+    router.c
+    run.c
+    server.c
+    sockets.c
+    stack.c)
+target_link_libraries(oa_server PUBLIC oa_types PRIVATE ${CIVETWEB_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,3 @@
+add_executable(sample_contract sample_contract.c)
+target_link_libraries(sample_contract PRIVATE sample_api oa_testing)
+conifer_test(contract_runner NEEDS sample_contract)
