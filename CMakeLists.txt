@@ -41,6 +41,7 @@ endif()
 
 # Each layer uses only those above it in this list.
 add_subdirectory(codegen)
+add_subdirectory(contracts)
 add_subdirectory(engine)
 if(BUILD_TESTING)
     add_subdirectory(tests)

@@ -51,6 +51,18 @@ const oa_json *oa_encode_json(const oa_type *type, const void *value, oa_arena *
         return oa_encode_json(&name##_descriptor, value, arena);                                           \
     }
 
+/* The same for an enum, and also name_name(value), which is absent for none, and name_named(text), which is 0. */
+#define OA_DECLARE_ENUM(name)                                 \
+    OA_DECLARE_CODEC(name)                                    \
+    static inline oa_str name##_name(name value)              \
+    {                                                         \
+        return oa_enum_name(&name##_descriptor, (int)value);  \
+    }                                                         \
+    static inline name name##_named(oa_str text)              \
+    {                                                         \
+        return (name)oa_enum_value(&name##_descriptor, text); \
+    }
+
 /* Decodes several values, such as a request's parameters and its body, into one list of violations. */
 typedef struct oa_decoder {
     oa_arena *arena;

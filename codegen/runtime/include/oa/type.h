@@ -83,7 +83,14 @@ typedef struct oa_json_map {
 void oa_json_map_extend(oa_json_map *map, const oa_json *object, oa_arena *arena);
 
 /* What a tolerant decoder stores for an enum value or a union variant that the contract does not list. */
-#define OA_UNRECOGNIZED (-1)
+#define OA_UNRECOGNIZED INT32_MAX
+
+/* C++ lets an enum hold such a value only if it has a stated base. */
+#ifdef __cplusplus
+#define OA_ENUM_BASE : int
+#else
+#define OA_ENUM_BASE
+#endif
 
 typedef struct oa_type oa_type;
 

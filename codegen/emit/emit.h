@@ -1,0 +1,34 @@
+/* From a named model to the text of files. Nothing here touches the disk. */
+#ifndef CODEGEN_EMIT_EMIT_H
+#define CODEGEN_EMIT_EMIT_H
+
+#include "codegen/model/fixtures.h"
+
+typedef struct output_file {
+    const char *path; /* within the output folder */
+    oa_buf text;
+} output_file;
+
+typedef struct emitter {
+    api *api;
+    oa_arena *arena;
+    fixtures fixtures;
+    oa_str_list unbuilt; /* operationIds that get no route */
+    struct {
+        OA_LIST_OF(output_file *);
+    } files;
+} emitter;
+
+/* Every file that `generate` writes. */
+void emit_all(emitter *e);
+
+/* Adds an empty file. */
+oa_buf *emit_file(emitter *e, const char *path);
+
+void emit_types_header(emitter *e);
+void emit_types_source(emitter *e);
+void emit_operations(emitter *e);
+void emit_server(emitter *e);
+void emit_contract_test(emitter *e);
+
+#endif

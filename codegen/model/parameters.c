@@ -1,0 +1,134 @@
+/* An operation's path, query, header and cookie parameters. */
+#include "codegen/model/build.h"
+
+static bool read_location(api *self, const oa_json *node, oa_location *location)
+{
+    const oa_json *in = sources_require(self->sources, node, "in", OA_JSON_STRING);
+    for (*location = OA_IN_PATH; in && *location <= OA_IN_COOKIE; (*location)++)
+        if (oa_str_is(in->string, oa_location_name(*location)))
+            return true;
+    return in && sources_error(self->sources, in, "a parameter is in path, query, header or cookie, not in %s",
+                               sources_quote(self->sources, in->string));
+}
+
+static char read_delimiter(api *self, const oa_json *node, oa_location in)
+{
+    const oa_json *style = sources_get(self->sources, node, "style", OA_JSON_STRING);
+    const oa_json *explode = sources_get(self->sources, node, "explode", OA_JSON_BOOL);
+    oa_str name = oa_json_string(style);
+    if (style && !is_one_of_words(name, "form simple spaceDelimited pipeDelimited deepObject"))
+        sources_warn(self->sources, style, "the style %s is not supported, so the value is read as it stands",
+                     sources_quote(self->sources, name));
+    bool repeats = explode ? explode->boolean : !style || oa_str_is(name, "form");
+    if (in == OA_IN_QUERY && repeats)
+        return 0;
+    return oa_str_is(name, "spaceDelimited") ? ' ' : oa_str_is(name, "pipeDelimited") ? '|' : ',';
+}
+
+static bool is_structured(api *self, const oa_json *schema)
+{
+    schema = sources_follow(self->sources, schema);
+    return oa_str_is(oa_json_string(oa_json_get(schema, "type")), "object") || oa_json_get(schema, "properties");
+}
+
+static void read_value(api *self, const oa_json *node, oa_parameter *parameter)
+{
+    const oa_json *schema = oa_json_get(node, "schema");
+    if (oa_json_get(node, "content") || is_structured(self, schema)) {
+        sources_warn(self->sources, node, "a parameter's object is not enforced: the handler gets its text, if any");
+        parameter->field.required = parameter->in == OA_IN_PATH;
+        schema = NULL;
+    }
+    parameter->field.ref = schema ? schema_use(self, schema) : schema_plain(self, OA_KIND_STRING, OA_JSON_STRING);
+
+    const oa_json *fallback = oa_json_get(schema, "default");
+    fallback = fallback ? fallback : oa_json_get(api_type_of(parameter->field.ref)->schema, "default");
+    if (!parameter->field.required && !oa_json_is(fallback, OA_JSON_NULL))
+        parameter->fallback = fallback;
+}
+
+static bool is_in_template(api *self, oa_str path, oa_str name)
+{
+    return strstr(path.ptr, oa_str_format(self->arena, "{%s}", name.ptr).ptr);
+}
+
+static api_parameter *find(const api_operation *operation, oa_location in, oa_str name)
+{
+    for (size_t i = 0; i < operation->parameters.count; i++) {
+        const oa_parameter *known = &operation->parameters.items[i].parameter;
+        if (known->in == in && (in == OA_IN_HEADER ? oa_str_is_nocase(known->field.name, name.ptr)
+                                                   : oa_str_equal(known->field.name, name)))
+            return &operation->parameters.items[i];
+    }
+    return NULL;
+}
+
+/* A later parameter replaces one of the same name and place, as an operation's does its path's. */
+static void read_parameter(api *self, api_operation *operation, const oa_json *node)
+{
+    const oa_json *name = sources_require(self->sources, node, "name", OA_JSON_STRING);
+    oa_location in;
+    if (!name || !read_location(self, node, &in))
+        return;
+    sources_warn_of_strays(self->sources, node, "a parameter",
+                           "name in description required deprecated allowEmptyValue style explode allowReserved "
+                           "schema example examples content");
+    if (in == OA_IN_PATH && !is_in_template(self, operation->path, name->string)) {
+        sources_warn(self->sources, node, "this parameter is ignored, since its name is not in the path %s",
+                     sources_quote(self->sources, operation->path));
+        return;
+    }
+
+    bool required = oa_json_is_true(sources_get(self->sources, node, "required", OA_JSON_BOOL));
+    api_parameter parameter = {
+        .parameter = {.in = in, .field = {.name = name->string, .required = required || in == OA_IN_PATH}},
+        .node = node,
+    };
+    parameter.parameter.delimiter = read_delimiter(self, node, in);
+    read_value(self, node, &parameter.parameter);
+    api_parameter *slot = find(operation, in, name->string);
+    *(slot ? slot : OA_PUSH(self->arena, &operation->parameters)) = parameter;
+}
+
+static void read_list(api *self, api_operation *operation, const oa_json *owner)
+{
+    oa_json_array list = oa_json_items(sources_get(self->sources, owner, "parameters", OA_JSON_ARRAY | OA_JSON_NULL));
+    for (size_t i = 0; i < list.count; i++) {
+        const oa_json *node = sources_follow(self->sources, &list.items[i]);
+        if (node)
+            read_parameter(self, operation, node);
+    }
+}
+
+static void add_undeclared(api *self, api_operation *operation)
+{
+    for (const char *open = strchr(operation->path.ptr, '{'); open; open = strchr(open + 1, '{')) {
+        oa_str name = oa_str_copy(self->arena, (oa_str){open + 1, strcspn(open + 1, "}")});
+        if (find(operation, OA_IN_PATH, name))
+            continue;
+        sources_warn(self->sources, operation->node, "the path's parameter %s is not declared, so it is a string",
+                     sources_quote(self->sources, name));
+        oa_field field = {.name = name, .ref = schema_plain(self, OA_KIND_STRING, OA_JSON_STRING), .required = true};
+        OA_APPEND(self->arena, &operation->parameters, {.parameter = {.in = OA_IN_PATH, .field = field}});
+    }
+}
+
+void operations_read_parameters(api *self, api_operation *operation, const oa_json *path_item)
+{
+    read_list(self, operation, path_item);
+    read_list(self, operation, operation->node);
+    add_undeclared(self, operation);
+}
+
+void operations_review_defaults(api *self, api_operation *operation)
+{
+    for (size_t i = 0; i < operation->parameters.count; i++) {
+        oa_parameter *parameter = &operation->parameters.items[i].parameter;
+        oa_error error;
+        if (parameter->fallback && !oa_validate(parameter->field.ref.type, parameter->fallback, self->arena, &error)) {
+            sources_warn(self->sources, parameter->fallback, "this default is ignored, since it %s",
+                         error.violations.items[0].message.ptr);
+            parameter->fallback = NULL;
+        }
+    }
+}
