@@ -45,7 +45,7 @@ static bool read_typed(const oa_type *type, oa_str text, oa_arena *arena, oa_jso
     unsigned kinds = (type->accepts & OA_JSON_NUMERIC ? OA_JSON_NUMERIC : 0) | (type->accepts & OA_JSON_OBJECT);
     oa_error ignored;
     const oa_json *parsed = kinds ? oa_json_parse(text, arena, &ignored) : NULL;
-    if (!oa_json_is(parsed, kinds))
+    if (!parsed || !(parsed->kind & kinds))
         return false;
     *value = *parsed;
     return true;

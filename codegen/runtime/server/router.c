@@ -137,7 +137,7 @@ static bool fill_parameters(oa_str_list literals, oa_str segment, oa_path_value 
 
 static bool enter(search *s, const node *child, oa_str segment)
 {
-    if (child->literals.count == 1)
+    if (child->literals.count < 2)
         return oa_str_equal(child->literals.items[0], segment);
     oa_path_value_list *values = &s->match.values;
     size_t first = values->count;

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define PROGRAM BUILD_DIR "/tests/sample_main"
+static const char program[] = BUILD_DIR "/tests/sample_main";
 
 /* Its standard error goes to the file "log". */
 static pid_t spawn(int *port)
@@ -21,7 +21,7 @@ static pid_t spawn(int *port)
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "log", O_WRONLY | O_CREAT, 0600);
     pid_t child;
-    ck_assert_int_eq(posix_spawn(&child, PROGRAM, &actions, NULL, (char *[]){"sample", "--port", "0", NULL}, environ),
+    ck_assert_int_eq(posix_spawn(&child, program, &actions, NULL, (char *[]){"sample", "--port", "0", NULL}, environ),
                      0);
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
@@ -48,16 +48,16 @@ END_TEST
 
 START_TEST(explains_its_flags)
 {
-    test_output help = test_run(PROGRAM, "--help");
+    test_output help = test_run(program, "--help");
     ck_assert_int_eq(help.status, 0);
     assert_contains(help.out, "--port");
 
-    test_output bad_port = test_run(PROGRAM, "--port", "http");
+    test_output bad_port = test_run(program, "--port", "http");
     ck_assert_int_eq(bad_port.status, 2);
     assert_contains(bad_port.err, "not \"http\"");
-    ck_assert_int_eq(test_run(PROGRAM, "--port", "0", "stray").status, 2);
+    ck_assert_int_eq(test_run(program, "--port", "0", "stray").status, 2);
 
-    test_output taken = test_run(PROGRAM, "--port", test_format("%d", sample_port()));
+    test_output taken = test_run(program, "--port", test_format("%d", sample_port()));
     ck_assert_int_eq(taken.status, 1);
     assert_contains(taken.err, "Address already in use");
 }
