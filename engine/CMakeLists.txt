@@ -1,4 +1,5 @@
 # A library to a folder. `engine` ties them together.
 add_subdirectory(base)
 add_subdirectory(journal)
+add_subdirectory(sessions)
 add_subdirectory(text)

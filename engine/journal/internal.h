@@ -28,7 +28,7 @@ bool journal_commit(journal *self, oa_error *error);
 /* Creates or upgrades the journal's own tables. */
 bool journal_create_tables(journal *self, oa_error *error);
 
-/* Fails the transaction unless the file is a journal, in a format that this program knows. */
-void journal_check_format(sql *db);
+/* The format of those tables, or 0 in a blank file. A foreign file or a newer format fails the transaction. */
+size_t journal_check_format(sql *db);
 
 #endif

@@ -43,11 +43,11 @@ static size_t read_format(sql *db, const char *module, size_t known)
     return format;
 }
 
-void journal_check_format(sql *db)
+size_t journal_check_format(sql *db)
 {
     if (!is_blank(db) && sql_number(db, "PRAGMA application_id") != APPLICATION_ID)
         sql_fail(db, OA_ERROR_INVALID, "%s is some other program's database: move it away", db->path);
-    read_format(db, "journal", OA_COUNT(migrations));
+    return read_format(db, "journal", OA_COUNT(migrations));
 }
 
 bool journal_migrate(journal *self, const char *module, const char *const *steps, size_t count, oa_error *error)

@@ -1,3 +1,4 @@
 add_subdirectory(base)
 add_subdirectory(journal)
+add_subdirectory(sessions)
 add_subdirectory(text)

@@ -1,0 +1,1 @@
+conifer_test(sessions LINK sessions PkgConfig::sqlite)
