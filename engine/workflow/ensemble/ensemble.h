@@ -128,6 +128,12 @@ typedef struct ensemble {
  */
 bool ensemble_parse(oa_str source, oa_arena *arena, ensemble *out, oa_error *error);
 
+/* The same for a file that is stored under `name`, which must be the name that it declares. */
+bool ensemble_parse_as(oa_str source, oa_str name, oa_arena *arena, ensemble *out, oa_error *error);
+
+/* Whether an Ensemble may have this name: a safe file name that no route has. */
+bool ensemble_check_name(oa_str name, oa_error *error);
+
 /* The index that goes with `name`, or ENSEMBLE_NONE: `ensemble_names_find(flow->steps.names, id)`. */
 size_t ensemble_names_find(ensemble_names names, oa_str name);
 

@@ -49,4 +49,7 @@ typedef struct template_piece {
 /* Cuts the next piece off `rest`. False at the end. */
 bool template_next(oa_str *rest, template_piece *piece);
 
+/* Whether `text` is one reference and nothing else. */
+bool template_is_lone_reference(oa_str text, template_piece *piece);
+
 #endif
