@@ -69,6 +69,7 @@ typedef struct model_tool_list {
 typedef struct model_request {
     model_message_list messages;
     model_tool_list tools;
+    bool must_call;            /* the reply starts with a call of one of the tools, if there are any */
     int64_t max_tokens;        /* 0: until the model stops or its context is full */
     oa_opt_number temperature; /* unset: 0 on the worker, and the server's own default upstream */
     oa_opt_int seed;

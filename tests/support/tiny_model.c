@@ -7,13 +7,15 @@
 
 #define FEED_FORWARD 128
 #define HEADS 2
+#define END_TOKEN 2
 
 static bool random_row(const gguf_tensor *tensor, size_t row, float *values, oa_error *error)
 {
-    (void)row, (void)error;
+    (void)error;
+    bool is_silenced = tensor->rows == TINY_MODEL_VOCABULARY && row == END_TOKEN;
     float centre = tensor->rows == 1 ? 1 : 0; /* a norm's weights lie around 1 */
     for (size_t i = 0; i < tensor->columns; i++)
-        values[i] = centre + (float)(erand48(tensor->source) - 0.5) / 2;
+        values[i] = is_silenced ? 0 : centre + (float)(erand48(tensor->source) - 0.5) / 2;
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* A Llama model with random weights, small enough to make for every test. It loads and runs, and talks nonsense. */
+/* A Llama model with random weights, small enough to make for every test. It talks nonsense, and never stops. */
 #ifndef TESTS_SUPPORT_TINY_MODEL_H
 #define TESTS_SUPPORT_TINY_MODEL_H
 

@@ -1,0 +1,172 @@
+/* The back end for a GGUF file: keeps a worker loaded, and starts another when it dies. */
+#include "engine/base/log.h"
+#include "engine/model/backend.h"
+#include "engine/model/local/exchange.h"
+#include "engine/model/local/launch.h"
+#include "engine/model/queue.h"
+
+#include <stdatomic.h>
+
+typedef struct local {
+    worker_launch launch;
+    oa_arena arena;
+    pthread_t preloader;
+    atomic_bool closing;
+
+    model_queue turn;     /* whoever has it may use the link */
+    pthread_mutex_t lock; /* also held to change the next two, so that others may read them */
+    worker_link *link;    /* NULL when no worker runs */
+    bool ready;
+} local;
+
+static oa_str local_id(void *context, oa_arena *arena)
+{
+    const local *self = context;
+    return oa_str_copy(arena, self->launch.model_id);
+}
+
+static bool local_is_resident(void *context)
+{
+    local *self = context;
+    pthread_mutex_lock(&self->lock);
+    bool is_resident = self->ready && worker_link_is_alive(self->link);
+    pthread_mutex_unlock(&self->lock);
+    return is_resident;
+}
+
+static void set_link(local *self, worker_link *link, bool ready)
+{
+    pthread_mutex_lock(&self->lock);
+    worker_link *old = self->link;
+    self->link = link;
+    self->ready = ready;
+    pthread_mutex_unlock(&self->lock);
+    if (old != link)
+        worker_link_stop(old);
+}
+
+/* A cancellation leaves the worker loading, for the next request. */
+static bool await_ready(local *self, cancellation cancel, oa_arena *arena, oa_error *error)
+{
+    worker_event event;
+    bool received = worker_link_receive(self->link, cancel, arena, &event, error);
+    if (!received && error->kind == OA_ERROR_CANCELLED)
+        return false;
+    if (received && event.which == WORKER_EVENT_IS_READY) {
+        if (event.ready.warning.ptr)
+            log_warning("the model %s: %s", self->launch.model_id.ptr, event.ready.warning.ptr);
+        set_link(self, self->link, true);
+        return true;
+    }
+    set_link(self, NULL, false);
+    bool explained = received && event.which == WORKER_EVENT_IS_FAILED;
+    return oa_fail(error, OA_ERROR_UNAVAILABLE, "the model %s does not load: %s", self->launch.load.path.ptr,
+                   explained ? event.failed.message.ptr : "its worker stopped; the Host's log may say why");
+}
+
+static bool make_ready(local *self, cancellation cancel, oa_arena *arena, oa_error *error)
+{
+    if (local_is_resident(self))
+        return true;
+    if (!self->link || self->ready)
+        set_link(self, worker_launch_start(&self->launch, arena, error), false);
+    return self->link && await_ready(self, cancel, arena, error);
+}
+
+static bool local_load(void *context, cancellation cancel, oa_error *error)
+{
+    local *self = context;
+    if (local_is_resident(self))
+        return true;
+    if (!model_queue_enter(&self->turn, cancel, error))
+        return false;
+    oa_arena arena = {0};
+    bool loaded = make_ready(self, cancel, &arena, error);
+    oa_arena_free(&arena);
+    model_queue_leave(&self->turn);
+    return loaded;
+}
+
+static exchange_outcome try_chat(local *self, const model_request *request, oa_arena *arena, model_reply *reply,
+                                 oa_error *error)
+{
+    if (!make_ready(self, cancellation_of(request), arena, error))
+        return EXCHANGE_FAILED;
+    exchange_outcome outcome = exchange_chat(self->link, request, arena, reply, error);
+    if (outcome == EXCHANGE_BROKEN || outcome == EXCHANGE_UNHEARD) {
+        log_warning("the model's worker stopped answering, and will be replaced");
+        set_link(self, NULL, false);
+    }
+    return outcome;
+}
+
+static bool local_chat(void *context, const model_request *request, oa_arena *arena, model_reply *reply,
+                       oa_error *error)
+{
+    local *self = context;
+    if (!model_queue_enter(&self->turn, cancellation_of(request), error))
+        return false;
+    exchange_outcome outcome = try_chat(self, request, arena, reply, error);
+    if (outcome == EXCHANGE_UNHEARD)
+        outcome = try_chat(self, request, arena, reply, error);
+    model_queue_leave(&self->turn);
+    return outcome == EXCHANGE_REPLIED;
+}
+
+static bool is_closing(void *context)
+{
+    return ((local *)context)->closing;
+}
+
+static void *preload(void *context)
+{
+    oa_error error;
+    if (!local_load(context, (cancellation){is_closing, context}, &error) && error.kind != OA_ERROR_CANCELLED)
+        log_error("%s", error.message);
+    return NULL;
+}
+
+static void release(local *self)
+{
+    set_link(self, NULL, false);
+    worker_launch_release(&self->launch);
+    model_queue_destroy(&self->turn);
+    pthread_mutex_destroy(&self->lock);
+    oa_arena arena = self->arena;
+    oa_arena_free(&arena);
+}
+
+static void local_close(void *context)
+{
+    local *self = context;
+    self->closing = true;
+    pthread_join(self->preloader, NULL);
+    release(self);
+}
+
+bool local_backend_open(const model_options *options, model_backend *backend, oa_error *error)
+{
+    oa_arena arena = {0};
+    local *self = OA_NEW(&arena, local);
+    if (!worker_launch_prepare(&self->launch, options, &arena, error)) {
+        oa_arena_free(&arena);
+        return false;
+    }
+    self->arena = arena;
+    model_queue_init(&self->turn, 1, SIZE_MAX);
+    pthread_mutex_init(&self->lock, NULL);
+    if (pthread_create(&self->preloader, NULL, preload, self) != 0) {
+        release(self);
+        return oa_fail(error, OA_ERROR_UNAVAILABLE, "cannot start a thread to load the model");
+    }
+    *backend = (model_backend){
+        .self = self,
+        .parallel = 1,
+        .id = local_id,
+        .is_resident = local_is_resident,
+        .load = local_load,
+        .chat = local_chat,
+        .close = local_close,
+    };
+    return true;
+}

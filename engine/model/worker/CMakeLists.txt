@@ -1,0 +1,13 @@
+# The parts that need no llama.cpp are always built, and so always tested.
+add_library(worker_text dialog.c grammar.c primer.c reply.c schema.c)
+target_link_libraries(worker_text PUBLIC worker_types model_reasoning)
+if(NOT TARGET llama)
+    return()
+endif()
+
+add_library(worker_llama channel.c generate.c resident.c sampler.c template.c tokenizer.c)
+target_link_libraries(worker_llama PUBLIC worker_text llama)
+
+add_executable(conifer-worker main.c)
+target_link_libraries(conifer-worker PRIVATE worker_llama)
+set_target_properties(conifer-worker PROPERTIES BUILD_RPATH "${llama_folder}" INSTALL_RPATH "${llama_folder}")

@@ -1,0 +1,81 @@
+/* conifer-worker: llama.cpp in a process of its own, so that its crashes cost the Host one request. */
+#include "engine/model/worker/generate.h"
+#include "engine/model/worker/template.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static worker_failed_reason reason_for(oa_error_kind kind)
+{
+    switch (kind) {
+    case OA_ERROR_INVALID:
+        return WORKER_FAILED_REASON_INVALID;
+    case OA_ERROR_TOO_LARGE:
+        return WORKER_FAILED_REASON_TOO_LONG;
+    case OA_ERROR_CANCELLED:
+        return WORKER_FAILED_REASON_CANCELLED;
+    default:
+        return WORKER_FAILED_REASON_BROKEN;
+    }
+}
+
+static void send_failure(channel *host, const oa_error *error, oa_arena *arena)
+{
+    worker_failed failed = {.reason = reason_for(error->kind), .message = oa_cstr(error->message)};
+    channel_send(host, &(worker_event){.which = WORKER_EVENT_IS_FAILED, .failed = failed}, arena);
+}
+
+static bool load(resident *model, channel *host, oa_arena *arena, oa_error *error)
+{
+    worker_command command;
+    if (!channel_receive(host, arena, &command, error))
+        return false;
+    if (command.which != WORKER_COMMAND_IS_LOAD)
+        return oa_fail(error, OA_ERROR_INVALID, "the first command must be `load`");
+    if (!resident_load(model, &command.load, (cancellation){channel_is_interrupted, host}, error))
+        return false;
+    worker_ready ready = {.warning = template_warning(model)};
+    channel_send(host, &(worker_event){.which = WORKER_EVENT_IS_READY, .ready = ready}, arena);
+    return true;
+}
+
+static void chat(resident *model, const worker_chat *request, channel *host, oa_arena *arena)
+{
+    oa_error error;
+    worker_event event = {.which = WORKER_EVENT_IS_DONE};
+    channel_send(host, &(worker_event){.which = WORKER_EVENT_IS_ACCEPTED}, arena);
+    if (generate(model, request, host, arena, &event.done, &error))
+        channel_send(host, &event, arena);
+    else
+        send_failure(host, &error, arena);
+}
+
+/* A `cancel` has done its work by arriving. */
+static void serve(resident *model, channel *host, oa_arena *arena, oa_error *error)
+{
+    for (worker_command command; channel_receive(host, arena, &command, error); oa_arena_reset(arena))
+        if (command.which == WORKER_COMMAND_IS_CHAT)
+            chat(model, &command.chat, host, arena);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1) {
+        fprintf(stderr, "%s takes no arguments; `conifer serve --model FILE` starts it\n", argv[0]);
+        return 2;
+    }
+    setenv("GGML_NO_BACKTRACE", "1", 0); /* or a crash would start a debugger */
+    channel host;
+    channel_open(&host);
+    resident model = {0};
+    oa_arena arena = {0};
+    oa_error error;
+    if (load(&model, &host, &arena, &error))
+        serve(&model, &host, &arena, &error);
+    if (error.kind != OA_ERROR_NONE)
+        send_failure(&host, &error, &arena);
+    resident_unload(&model);
+    oa_arena_free(&arena);
+    channel_close(&host);
+    return error.kind == OA_ERROR_NONE ? 0 : 1;
+}

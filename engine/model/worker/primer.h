@@ -1,0 +1,13 @@
+/* What a model is told about its tools, in few tokens: a processor reads only some hundred of them a second. */
+#ifndef ENGINE_MODEL_WORKER_PRIMER_H
+#define ENGINE_MODEL_WORKER_PRIMER_H
+
+#include "worker_types.h"
+
+/* A line for each tool, as in "read_file(path, from_line?: integer): Read a file." */
+oa_str primer_tool_list(worker_tool_list tools, oa_arena *arena);
+
+/* Made-up exchanges, one without a call and one for each of the first tools. A small model learns from these alone. */
+worker_message_list primer_examples(worker_tool_list tools, oa_arena *arena);
+
+#endif

@@ -1,0 +1,14 @@
+/* The model's chat template, which turns a conversation into its prompt. */
+#ifndef ENGINE_MODEL_WORKER_TEMPLATE_H
+#define ENGINE_MODEL_WORKER_TEMPLATE_H
+
+#include "engine/model/worker/resident.h"
+
+/* Absent, or why the model's own template cannot be used. */
+oa_str template_warning(const resident *model);
+
+/* The prompt for the assistant's next message. OA_ERROR_TOO_LARGE if it leaves no room for one. */
+bool template_apply(const resident *model, const worker_chat *chat, oa_arena *arena, token_list *prompt,
+                    oa_error *error);
+
+#endif
