@@ -93,9 +93,9 @@ components:
       description: A row of hostPeersList. It never holds the token.
       properties:
         name: {type: string}
-        minted_at: {type: integer, description: Seconds since the Unix epoch.}
+        minted_ts: {type: integer, description: Seconds since the Unix epoch.}
         revoked: {type: boolean}
-      required: [name, minted_at, revoked]
+      required: [name, minted_ts, revoked]
       additionalProperties: false
     Act:
       type: object

@@ -151,8 +151,8 @@ const oa_type control_peer_descriptor = {
     .fields = (const oa_field[]){
         {.name = OA_STR_INIT("name"), .ref = {.type = &oa_string_descriptor}, .required = true,
          .offset = offsetof(control_peer, name)},
-        {.name = OA_STR_INIT("minted_at"), .ref = {.type = &oa_integer_descriptor}, .required = true,
-         .offset = offsetof(control_peer, minted_at)},
+        {.name = OA_STR_INIT("minted_ts"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(control_peer, minted_ts)},
         {.name = OA_STR_INIT("revoked"), .ref = {.type = &oa_bool_descriptor}, .required = true,
          .offset = offsetof(control_peer, revoked)},
     },

@@ -100,7 +100,7 @@ OA_DECLARE_CODEC(control_version)
 struct control_peer {
     oa_str name;
     /* Seconds since the Unix epoch. */
-    int64_t minted_at;
+    int64_t minted_ts;
     bool revoked;
 };
 OA_DECLARE_CODEC(control_peer)

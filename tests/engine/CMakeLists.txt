@@ -1,4 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(config)
 add_subdirectory(journal)
 add_subdirectory(model)
 add_subdirectory(sessions)

@@ -12,3 +12,12 @@ target_link_libraries(tiny_model PUBLIC test_main m)
 
 add_library(test_clock clock.c)
 target_link_libraries(test_clock PUBLIC test_main engine_base)
+
+add_library(test_host host.c host_contract.c host_reply.c host_request.c)
+target_link_libraries(test_host PUBLIC test_main control_types host_types search_types oa_client oa_server)
+add_dependencies(test_host conifer)
+
+add_executable(exercised exercised.c)
+target_link_libraries(exercised PRIVATE host_types search_types)
+target_compile_definitions(exercised PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}")
+file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake "set(CTEST_CUSTOM_PRE_TEST \"truncate --size=0 exercised.txt\")\n")

@@ -46,6 +46,9 @@ void test_host_restart(test_host *host);
 /* All that the Hosts of this test have written to standard output and standard error. */
 const char *test_host_log(const test_host *host);
 
+/* The absolute path of `name` in CONIFER_HOME. */
+const char *test_home_path(const char *name);
+
 /* The operator credential. */
 const char *test_host_operator(const test_host *host);
 

@@ -1,0 +1,97 @@
+#include "engine/engine.h"
+
+#include "engine/base/keychain.h"
+#include "engine/base/sandbox.h"
+#include "engine/config/config.h"
+#include "engine/journal/journal.h"
+#include "engine/model/model.h"
+#include "engine/peers/identity.h"
+#include "engine/peers/peers.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool find_root(engine *self, oa_error *error)
+{
+    const char *root = self->config->serve->root.ptr;
+    struct stat status;
+    self->root = realpath(root, oa_arena_alloc(&self->arena, PATH_MAX));
+    if (!self->root || stat(self->root, &status) != 0)
+        return oa_fail_errno(error, "cannot use %s as the root", root);
+    if (!S_ISDIR(status.st_mode))
+        return oa_fail(error, OA_ERROR_INVALID, "cannot use %s as the root: it is not a folder", root);
+    return true;
+}
+
+static bool open_journal(engine *self, oa_error *error)
+{
+    self->journal = journal_open(self->home, self->clock, error);
+    return self->journal != NULL;
+}
+
+static bool open_credentials(engine *self, oa_error *error)
+{
+    return keychain_ensure(self->home, CONFIG_OPERATOR_KEY, &self->arena, &self->operator_credential, NULL, error) &&
+           peers_migrate(self->journal, error) && identity_load(self->journal, &self->arena, &self->endpoint_id, error);
+}
+
+static bool open_model(engine *self, oa_error *error)
+{
+    const control_serve_settings *serve = self->config->serve;
+    model_options options = {
+        .path = serve->model.ptr,
+        .context_tokens = (int)serve->context_size.value,
+        .threads = (int)serve->threads.value,
+        .upstream_url = serve->upstream.ptr,
+        .upstream_model = serve->upstream_model.ptr,
+    };
+    self->model = model_open(&options, error);
+    return self->model != NULL;
+}
+
+/* Each may use what those before it opened. */
+/* clang-format off */
+static bool (*const opening_steps[])(engine *self, oa_error *error) = {
+    find_root,
+    open_journal,
+    open_credentials,
+    open_model,
+};
+/* clang-format on */
+
+engine *engine_open(const char *home, const control_config *config, oa_error *error)
+{
+    oa_arena arena = {0};
+    engine *self = OA_NEW(&arena, engine);
+    *self = (engine){.arena = arena, .config = config, .home = home, .sandbox = sandbox_new()};
+    self->served = OA_NEW(&self->arena, served);
+    self->clock = OA_NEW(&self->arena, wall_clock);
+    clock_init(self->clock);
+
+    for (size_t i = 0; i < OA_COUNT(opening_steps); i++) {
+        if (!opening_steps[i](self, error)) {
+            error->violations = (oa_violation_list){0}; /* they lie in the arena */
+            engine_close(self);
+            return NULL;
+        }
+    }
+    return self;
+}
+
+void engine_interrupt(engine *self)
+{
+    (void)self;
+}
+
+void engine_close(engine *self)
+{
+    if (!self)
+        return;
+    model_close(self->model);
+    journal_close(self->journal);
+    sandbox_free(self->sandbox);
+
+    oa_arena arena = self->arena;
+    oa_arena_free(&arena);
+}

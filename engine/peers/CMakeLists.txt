@@ -1,0 +1,2 @@
+add_library(peers identity.c peers.c)
+target_link_libraries(peers PUBLIC control_types journal PRIVATE engine_base text)

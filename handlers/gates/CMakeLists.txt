@@ -1,0 +1,1 @@
+target_sources(handlers PRIVATE access.c browser.c gates.c)

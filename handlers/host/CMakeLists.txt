@@ -1,0 +1,1 @@
+target_sources(handlers PRIVATE info.c peers.c telemetry.c)

@@ -1,0 +1,79 @@
+#include "handlers/listeners.h"
+
+#include "control_server.h"
+#include "engine/config/config.h"
+#include "handlers/gates/gates.h"
+#include "handlers/problem.h"
+#include "handlers/request_log.h"
+#include "host_server.h"
+
+#define LOOPBACK "127.0.0.1"
+
+static const oa_mount mounts[] = {
+    {.table = &host_routes},
+    {.table = &control_routes},
+};
+
+bool listeners_check(const control_serve_settings *serve, oa_error *error)
+{
+    if (serve->bind == CONTROL_SERVE_SETTINGS_BIND_LAN && !serve->auth_token.ptr)
+        return oa_fail(error, OA_ERROR_INVALID,
+                       "a Host on the LAN needs a token: run `conifer token`, set " CONFIG_TOKEN_VARIABLE
+                       " or pass --auth-token");
+    if (serve->port.value != 0 && serve->port.value == serve->control_port.value)
+        return oa_fail(error, OA_ERROR_INVALID, "--port and --control-port must differ, but both are %d",
+                       (int)serve->port.value);
+    return true;
+}
+
+bool listeners_start(listeners *self, engine *host, oa_error *error)
+{
+    const control_serve_settings *serve = host->config->serve;
+    if (!listeners_check(serve, error))
+        return false;
+    const oa_listener addresses[LISTENER_COUNT] = {
+        [LISTENER_MAIN] = {.address = serve->host.ptr, .port = (int)serve->port.value},
+        [LISTENER_CONTROL] = {.address = LOOPBACK, .port = (int)serve->control_port.value},
+    };
+    const oa_server_options options = {
+        .listeners = addresses,
+        .listener_count = LISTENER_COUNT,
+        .mounts = mounts,
+        .mount_count = OA_COUNT(mounts),
+        .context = self,
+        .gate = gates_admit,
+        .refuse = problem_send,
+        .log = serve->quiet.value ? NULL : request_log,
+    };
+    *self = (listeners){.engine = host, .ports = {addresses[LISTENER_MAIN].port, addresses[LISTENER_CONTROL].port}};
+    self->server = oa_server_start(&options, error);
+    if (!self->server && error->kind == OA_ERROR_CONFLICT)
+        return oa_fail(error, OA_ERROR_CONFLICT, "%s; --port and --control-port choose others", error->message);
+    for (size_t i = 0; self->server && i < LISTENER_COUNT; i++)
+        self->ports[i] = oa_server_port(self->server, i);
+    return self->server != NULL;
+}
+
+void listeners_stop(listeners *self)
+{
+    oa_server_stop(self->server);
+    self->server = NULL;
+}
+
+oa_str listeners_url(const listeners *self, size_t listener, oa_arena *arena)
+{
+    oa_str host = self->engine->config->serve->host;
+    bool has_own_address = listener == LISTENER_MAIN && !oa_str_is(host, "0.0.0.0");
+    return oa_str_format(arena, "http://%s:%d", has_own_address ? host.ptr : LOOPBACK, self->ports[listener]);
+}
+
+const listeners *listeners_of(const oa_exchange *exchange)
+{
+    return oa_exchange_context(exchange);
+}
+
+bool exchange_is_on_lan(const oa_exchange *exchange)
+{
+    return oa_exchange_request(exchange)->listener == LISTENER_MAIN &&
+           listeners_of(exchange)->engine->config->serve->bind == CONTROL_SERVE_SETTINGS_BIND_LAN;
+}

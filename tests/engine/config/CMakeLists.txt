@@ -1,0 +1,1 @@
+conifer_test(config LINK config engine_base)

@@ -1,0 +1,2 @@
+add_subdirectory(gates)
+add_subdirectory(host)

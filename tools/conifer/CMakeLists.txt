@@ -1,0 +1,10 @@
+add_executable(conifer address.c cli_flags.c cli_help.c cli_output.c cli_verbs.c main.c)
+target_compile_definitions(conifer PRIVATE CONIFER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(conifer PRIVATE handlers)
+# Verbs take a `cli *cli`, and GCC alone counts a variable that is named for its type as shadowing.
+target_compile_options(conifer PRIVATE "$<$<C_COMPILER_ID:GNU>:-Wno-shadow;-Wshadow=local>")
+
+# The verbs.
+target_sources(conifer PRIVATE serve.c serve_flags.c)
+target_sources(conifer PRIVATE token.c)
+target_sources(conifer PRIVATE version.c)

@@ -1,0 +1,14 @@
+/* serve.json: where the Host of a home listens. */
+#ifndef TOOLS_CONIFER_ADDRESS_H
+#define TOOLS_CONIFER_ADDRESS_H
+
+#include "control_types.h"
+
+/* Only for the holder of the home's lock. */
+bool address_publish(const char *home, const control_address *address, oa_arena *arena, oa_error *error);
+void address_withdraw(const char *home, oa_arena *arena);
+
+/* OA_ERROR_UNAVAILABLE if no Host is listening, even where a crash has left the file. */
+bool address_find(const char *home, oa_arena *arena, control_address *address, oa_error *error);
+
+#endif

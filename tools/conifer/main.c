@@ -1,0 +1,32 @@
+#include "tools/conifer/verbs.h"
+
+#include <stdio.h>
+
+/* In the order that the help lists them, one to a line. */
+/* clang-format off */
+static const cli_verb *const verbs[] = {
+    &serve_verb,
+    &token_verb,
+    &version_verb,
+    NULL,
+};
+/* clang-format on */
+
+static const cli_verb program = {
+    .name = "conifer",
+    .summary = "Conifer is a local host for agents and their workflows",
+    .verbs = verbs,
+};
+
+int main(int argc, char **argv)
+{
+    oa_arena arena = {0};
+    cli cli = {.arena = &arena, .verb = &program, .command = program.name, .arguments = argv + (argc > 0)};
+    int status = cli_run(&cli);
+    if (status == CLI_OK && ferror(stdout)) {
+        cli_note("conifer: cannot write to standard output\n");
+        status = CLI_FAILED;
+    }
+    oa_arena_free(&arena);
+    return status;
+}

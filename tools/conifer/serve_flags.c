@@ -1,0 +1,49 @@
+#include "tools/conifer/serve_flags.h"
+
+/* Any user can read a process's arguments. */
+static oa_str take_out_of_sight(oa_str argument, oa_arena *arena)
+{
+    oa_str copy = oa_str_copy(arena, argument);
+    if (argument.ptr)
+        memset((char *)argument.ptr, '*', argument.len);
+    return copy;
+}
+
+bool serve_flags_parse(cli *cli, control_serve_settings *settings)
+{
+    oa_str bind = {0};
+    /* clang-format off */
+    const cli_flag flags[] = {
+        {"model", "FILE|NAME", "A GGUF file, or a pulled model", .text = &settings->model},
+        {"upstream", "URL", "Use an OpenAI-compatible server; ends in /v1", .text = &settings->upstream},
+        {"upstream-model", "ID", "The model to ask it for (its first)", .text = &settings->upstream_model},
+        {"context-size", "TOKENS", "The local model's context", .integer = &settings->context_size},
+        {"threads", "N", "The local model's threads", .integer = &settings->threads},
+        {"root", "DIR", "The folder that agents work in (this one)", .text = &settings->root},
+        {"grant", "KIND:SCOPE", "What agents may do (read:. and write:.); repeats", .list = &settings->grant},
+        {"port", "PORT", "The main port (8080); 0 picks one", .integer = &settings->port},
+        {"control-port", "PORT", "The port that stays on loopback (8765)", .integer = &settings->control_port},
+        {"bind", "loopback|lan", "Who can reach the main port (loopback)", .text = &bind},
+        {"host", "ADDR", "Listen on this one IPv4 address", .text = &settings->host},
+        {"auth-token", "TOKEN", "Require this bearer token", .text = &settings->auth_token},
+        {"allowed-hosts", "NAME", "Answer to this name too; repeats", .list = &settings->allowed_hosts},
+        {"allowed-origins", "ORIGIN", "Let this site's pages call; repeats", .list = &settings->allowed_origins},
+        {"enable", "WORKFLOW", "Let this workflow be run by name; repeats", .list = &settings->enable},
+        {"enable-all", NULL, "Let every workflow be run by name", .boolean = &settings->enable_all},
+        {"sweep", NULL, "Fire workflow gates as they come due", .boolean = &settings->sweep},
+        {"heartbeat-secs", "N", "How often external sessions report (30)", .integer = &settings->heartbeat_secs},
+        {"max-external-sessions", "N", "How many may be open (64)", .integer = &settings->max_external_sessions},
+        {"emit-cancelled-state", NULL, "List a cancelled run as such", .boolean = &settings->emit_cancelled_state},
+        {"quiet", NULL, "Write no request log", .boolean = &settings->quiet},
+        {0},
+    };
+    /* clang-format on */
+    if (!cli_parse(cli, flags))
+        return false;
+    settings->auth_token = take_out_of_sight(settings->auth_token, cli->arena);
+    settings->bind = control_serve_settings_bind_named(bind);
+    if (!bind.ptr || settings->bind)
+        return true;
+    cli->status = cli_misuse(cli, "--bind must be loopback or lan, not `%s`; --host takes an address", bind.ptr);
+    return false;
+}
