@@ -7,6 +7,7 @@
 #include "engine/model/model.h"
 #include "engine/peers/identity.h"
 #include "engine/peers/peers.h"
+#include "engine/sessions/sessions.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -50,6 +51,21 @@ static bool open_model(engine *self, oa_error *error)
     return self->model != NULL;
 }
 
+static bool open_sessions(engine *self, oa_error *error)
+{
+    const control_serve_settings *serve = self->config->serve;
+    sessions_options options = {
+        .journal = self->journal,
+        .clock = self->clock,
+        .root = self->root,
+        .heartbeat_secs = serve->heartbeat_secs.value,
+        .max_external = serve->max_external_sessions.value,
+        .emit_cancelled_state = serve->emit_cancelled_state.value,
+    };
+    self->sessions = sessions_open(&options, error);
+    return self->sessions != NULL;
+}
+
 /* Each may use what those before it opened. */
 /* clang-format off */
 static bool (*const opening_steps[])(engine *self, oa_error *error) = {
@@ -57,6 +73,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_journal,
     open_credentials,
     open_model,
+    open_sessions,
 };
 /* clang-format on */
 
@@ -88,6 +105,7 @@ void engine_close(engine *self)
 {
     if (!self)
         return;
+    sessions_close(self->sessions);
     model_close(self->model);
     journal_close(self->journal);
     sandbox_free(self->sandbox);

@@ -23,6 +23,7 @@ typedef struct engine {
     struct sandbox *sandbox;
     struct journal *journal;
     struct model *model;
+    struct sessions *sessions;
 } engine;
 
 /* `home` exists, and the caller holds its lock. `config` comes from config_load(), and outlives the engine. */

@@ -2,5 +2,6 @@
 add_library(handlers OBJECT handlers.c listeners.c problem.c request_log.c)
 target_link_libraries(handlers PUBLIC engine control_server host_server oa_client)
 
+add_subdirectory(agent)
 add_subdirectory(gates)
 add_subdirectory(host)

@@ -2,6 +2,7 @@
 
 #include "control_server.h"
 #include "engine/config/config.h"
+#include "handlers/agent/external_sessions.h"
 #include "handlers/gates/gates.h"
 #include "handlers/problem.h"
 #include "handlers/request_log.h"
@@ -9,8 +10,14 @@
 
 #define LOOPBACK "127.0.0.1"
 
+static void configure_host_route(void *context, const oa_operation *operation, oa_hooks *hooks)
+{
+    (void)context;
+    external_sessions_configure(operation, hooks);
+}
+
 static const oa_mount mounts[] = {
-    {.table = &host_routes},
+    {.table = &host_routes, .configure = configure_host_route},
     {.table = &control_routes},
 };
 

@@ -7,21 +7,17 @@
 #define APPLICATION_ID 1131308658
 #define TEXT_OF(number) #number
 #define NUMBER_TEXT(number) TEXT_OF(number)
+#define MARK_AS_OURS "PRAGMA application_id = " NUMBER_TEXT(APPLICATION_ID) ";"
 
 static const char *const migrations[] = {
-    "PRAGMA application_id = " NUMBER_TEXT(
-        APPLICATION_ID) ";"
-                        "CREATE TABLE formats (module TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT, WITHOUT "
-                        "ROWID;"
-                        "CREATE TABLE ids (letter TEXT PRIMARY KEY, last INTEGER NOT NULL) STRICT, WITHOUT ROWID;"
-                        "CREATE TABLE acts ("
-                        "    seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT, data TEXT"
-                        ") STRICT;"
-                        "CREATE TRIGGER acts_never_change BEFORE UPDATE ON acts BEGIN SELECT raise(ABORT, 'acts never "
-                        "change'); END;"
-                        "CREATE TRIGGER acts_never_go BEFORE DELETE ON acts BEGIN SELECT raise(ABORT, 'acts are never "
-                        "deleted'); END;"
-                        "CREATE VIEW history_acts AS SELECT at, kind, subject, data FROM acts ORDER BY seq;",
+    MARK_AS_OURS
+    "CREATE TABLE formats (module TEXT PRIMARY KEY, version INTEGER NOT NULL) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE ids (letter TEXT PRIMARY KEY, last INTEGER NOT NULL) STRICT, WITHOUT ROWID;"
+    "CREATE TABLE acts ("
+    "    seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, kind TEXT NOT NULL, subject TEXT, data TEXT"
+    ") STRICT;"
+    "CREATE TRIGGER acts_never_change BEFORE UPDATE ON acts BEGIN SELECT raise(ABORT, 'acts never change'); END;"
+    "CREATE TRIGGER acts_never_go BEFORE DELETE ON acts BEGIN SELECT raise(ABORT, 'acts are never deleted'); END;",
 };
 
 static bool is_blank(sql *db)

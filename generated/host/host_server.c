@@ -5,6 +5,62 @@
  */
 #include "host_server.h"
 
+static int oa_route_of_listSessions(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_sessions(&(host_list_sessions_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_registerSession(oa_exchange *exchange, void *bound)
+{
+    const host_register_session_args *args = bound;
+    return host_register_session(&(host_register_session_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_heartbeatSession(oa_exchange *exchange, void *bound)
+{
+    const host_heartbeat_session_args *args = bound;
+    return host_heartbeat_session(&(host_heartbeat_session_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_endSession(oa_exchange *exchange, void *bound)
+{
+    const host_end_session_args *args = bound;
+    return host_end_session(&(host_end_session_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_getWorkReceipt(oa_exchange *exchange, void *bound)
+{
+    const host_get_work_receipt_args *args = bound;
+    return host_get_work_receipt(&(host_get_work_receipt_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
 static int oa_route_of_hostInfo(oa_exchange *exchange, void *bound)
 {
     (void)bound;
@@ -80,6 +136,11 @@ static int oa_route_of_hostPeerRevoke(oa_exchange *exchange, void *bound)
 const oa_route_table host_routes = {
     .api = &host_api,
     .routes = (const oa_route[]){
+        {.operation = &host_list_sessions_operation, .serve = oa_route_of_listSessions},
+        {.operation = &host_register_session_operation, .serve = oa_route_of_registerSession},
+        {.operation = &host_heartbeat_session_operation, .serve = oa_route_of_heartbeatSession},
+        {.operation = &host_end_session_operation, .serve = oa_route_of_endSession},
+        {.operation = &host_get_work_receipt_operation, .serve = oa_route_of_getWorkReceipt},
         {.operation = &host_host_info_operation, .serve = oa_route_of_hostInfo},
         {.operation = &host_host_health_operation, .serve = oa_route_of_hostHealth},
         {.operation = &host_host_telemetry_op_operation, .serve = oa_route_of_hostTelemetry},
@@ -88,5 +149,5 @@ const oa_route_table host_routes = {
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
     },
-    .route_count = 7,
+    .route_count = 12,
 };

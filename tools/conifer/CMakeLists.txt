@@ -5,6 +5,7 @@ target_link_libraries(conifer PRIVATE handlers)
 target_compile_options(conifer PRIVATE "$<$<C_COMPILER_ID:GNU>:-Wno-shadow;-Wshadow=local>")
 
 # The verbs.
+target_sources(conifer PRIVATE journal.c)
 target_sources(conifer PRIVATE serve.c serve_flags.c)
 target_sources(conifer PRIVATE token.c)
 target_sources(conifer PRIVATE version.c)
