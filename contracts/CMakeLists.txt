@@ -57,6 +57,7 @@ conifer_contract(search search.yaml)
 
 conifer_contract(control control.yaml)
 conifer_contract(ensemble ensemble.yaml)
+conifer_contract(hub hub.yaml)
 conifer_contract(tools tools.yaml)
 conifer_contract(records records.yaml)
 conifer_contract(openai openai.yaml)

@@ -9,4 +9,4 @@ add_subdirectory(text)
 add_subdirectory(workflow)
 
 add_library(engine engine.c)
-target_link_libraries(engine PUBLIC config engine_base journal model peers sessions text)
+target_link_libraries(engine PUBLIC config engine_base engine_pull journal model peers sessions text)

@@ -5,6 +5,7 @@
 #include "engine/config/config.h"
 #include "engine/journal/journal.h"
 #include "engine/model/model.h"
+#include "engine/model/pull/library.h"
 #include "engine/peers/identity.h"
 #include "engine/peers/peers.h"
 #include "engine/sessions/sessions.h"
@@ -41,12 +42,13 @@ static bool open_model(engine *self, oa_error *error)
 {
     const control_serve_settings *serve = self->config->serve;
     model_options options = {
-        .path = serve->model.ptr,
         .context_tokens = (int)serve->context_size.value,
         .threads = (int)serve->threads.value,
         .upstream_url = serve->upstream.ptr,
         .upstream_model = serve->upstream_model.ptr,
     };
+    if (serve->model.ptr && !model_library_resolve(self->home, serve->model.ptr, &self->arena, &options.path, error))
+        return false;
     self->model = model_open(&options, error);
     return self->model != NULL;
 }

@@ -28,4 +28,5 @@ add_library(model
 target_link_libraries(model PUBLIC oa_types PRIVATE model_reasoning openai_types worker_types oa_client engine_base text)
 set_property(SOURCE local/launch.c PROPERTY COMPILE_DEFINITIONS LLAMA_LIBRARY_FOLDER="${llama_folder}")
 
+add_subdirectory(pull)
 add_subdirectory(worker)

@@ -6,6 +6,7 @@
 /* clang-format off */
 static const cli_verb *const verbs[] = {
     &serve_verb,
+    &pull_verb,
     &journal_verb,
     &token_verb,
     &version_verb,

@@ -5,6 +5,7 @@
 #include "tools/conifer/cli.h"
 
 extern const cli_verb journal_verb;
+extern const cli_verb pull_verb;
 extern const cli_verb serve_verb;
 extern const cli_verb token_verb;
 extern const cli_verb version_verb;
