@@ -48,9 +48,13 @@ static const char *c_content(const emitter *e, oa_content content)
 
 static const char *c_parameter(const emitter *e, const api_parameter *model, const char *owner)
 {
+    static const char *const styles[] = {
+        [OA_STYLE_JSON] = "JSON", [OA_STYLE_SPREAD] = "SPREAD", [OA_STYLE_DEEP] = "DEEP"};
     const oa_parameter *parameter = &model->parameter;
     c_braces braces = {.emitter = e};
     c_add(&braces, ".in = OA_IN_%s", words_upper(oa_location_name(parameter->in), e->arena));
+    if (parameter->style != OA_STYLE_PLAIN)
+        c_add(&braces, ".style = OA_STYLE_%s", styles[parameter->style]);
     c_add(&braces, ".field = %s", c_field(e, &parameter->field, owner, (api_member){.c_name = model->c_name}));
     if (parameter->delimiter && (parameter->field.ref.type->accepts & OA_JSON_ARRAY))
         c_add(&braces, ".delimiter = '%c'", parameter->delimiter);
@@ -72,6 +76,10 @@ static void add_arguments(c_braces *braces, const api_operation *operation)
         c_add(braces, ".request = %s", c_content(e, operation->request));
         c_add(braces, ".body = %s", c_field(e, &operation->body, args, (api_member){.c_name = "body"}));
     }
+    c_braces others = {.emitter = e};
+    for (size_t i = 0; i < operation->other_media_types.count; i++)
+        c_add(&others, "%s", c_string(e, operation->other_media_types.items[i]));
+    c_add_array(braces, "other_media_types", "other_media_type_count", "char *const", others);
 }
 
 static void define_operation(const emitter *e, oa_buf *out, const api_operation *operation)

@@ -10,6 +10,11 @@ static bool is_unboxed(const oa_parameter *parameter)
     return parameter->fallback && (kind == OA_KIND_BOOL || kind == OA_KIND_INTEGER || kind == OA_KIND_NUMBER);
 }
 
+static bool takes_bytes(const api_operation *operation)
+{
+    return operation->request.media == OA_MEDIA_BYTES || operation->other_media_types.count > 0;
+}
+
 static void emit_call(const emitter *e, oa_buf *out, const api_operation *operation)
 {
     oa_buf_printf(out, "typedef struct %s_call {\n", operation->c_name);
@@ -22,6 +27,10 @@ static void emit_call(const emitter *e, oa_buf *out, const api_operation *operat
     }
     if (operation->request_node)
         c_member(e, out, operation->request_node, api_c_type(e->api, operation->body.ref), "body");
+    if (operation->other_media_types.count > 0)
+        oa_buf_puts(out, "    /* In place of `body`, if that came as another media type. */\n    oa_str bytes;\n");
+    if (takes_bytes(operation))
+        oa_buf_puts(out, "    oa_str media_type;\n");
     oa_buf_printf(out, "} %s_call;\n\nint %s(%s_call *call);\n", operation->c_name, operation->c_name,
                   operation->c_name);
 }
@@ -99,6 +108,10 @@ static void emit_thunk(const emitter *e, oa_buf *out, const api_operation *opera
         oa_buf_printf(out, "        .%s = args->%s%s,\n", parameter->c_name, parameter->c_name,
                       is_unboxed(&parameter->parameter) ? ".value" : "");
     }
+    if (operation->other_media_types.count > 0)
+        oa_buf_puts(out, "        .bytes = oa_exchange_other_body(exchange),\n");
+    if (takes_bytes(operation))
+        oa_buf_puts(out, "        .media_type = oa_exchange_media_type(exchange),\n");
     oa_buf_printf(out, "%s    });\n}\n", operation->request_node ? "        .body = args->body,\n" : "");
 }
 

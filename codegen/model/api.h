@@ -18,6 +18,9 @@ typedef struct api_member {
     const char *c_extra;   /* a field's `NAME_is_null`, or a variant's enumerator */
     const oa_json *schema; /* of a field or a variant, as it is written there */
     bool inherited;        /* a field that comes through allOf from another named schema */
+    bool listed;           /* in `required`, which does not make a field required that goes only one way */
+    bool read_only;
+    bool write_only;
 } api_member;
 
 /* A list or a map of one C type, shared by every schema that needs it. */
@@ -71,11 +74,16 @@ typedef struct api_parameter {
     const char *c_name;
 } api_parameter;
 
+typedef struct api_parameter_list {
+    OA_LIST_OF(api_parameter);
+} api_parameter_list;
+
 typedef struct api_response {
     oa_response response;
     const oa_json *node;
-    const char *word;   /* "ok", "not_found"; unique within the operation */
-    const char *c_name; /* of the function that sends it */
+    api_parameter_list headers; /* which get no C */
+    const char *word;           /* "ok", "not_found"; unique within the operation */
+    const char *c_name;         /* of the function that sends it */
 } api_response;
 
 typedef struct api_operation {
@@ -83,11 +91,10 @@ typedef struct api_operation {
     const char *method; /* upper case */
     oa_str path;
     const oa_json *node;
-    struct {
-        OA_LIST_OF(api_parameter);
-    } parameters;
+    api_parameter_list parameters;
     const oa_json *request_node; /* NULL without a body */
     oa_content request;
+    oa_str_list other_media_types; /* of the request */
     oa_field body;
     struct {
         OA_LIST_OF(api_response);
@@ -142,6 +149,9 @@ void api_name(api *self, const char *prefix);
 /* NULL if there is none. */
 const api_schema *api_find_schema(const api *self, oa_str name);
 const api_operation *api_find_operation(const api *self, oa_str id);
+
+/* A path template without its parameters' names; absent if its braces do not pair up. */
+oa_str api_path_shape(const api *self, oa_str path);
 
 /* The C type of one use of a type, after naming. A pointer ends in `*`. */
 const char *api_c_type(const api *self, oa_ref ref);

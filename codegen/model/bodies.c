@@ -27,6 +27,14 @@ static oa_media classify(api *self, const oa_json_member *entry, bool is_reply)
     return oa_str_is(type, "text/plain") && is_string ? OA_MEDIA_TEXT : OA_MEDIA_BYTES;
 }
 
+static void warn_of_bytes(api *self, const oa_json_member *entry)
+{
+    const oa_json *schema = oa_json_get(&entry->value, "schema");
+    if (keywords_constrain(schema, "type") && !oa_json_get(schema, "format"))
+        sources_warn(self->sources, schema, "this schema is not enforced: the handler gets %s as bytes",
+                     sources_quote(self->sources, entry->key));
+}
+
 static oa_content read_content(api *self, const oa_json_member *entry, bool is_reply)
 {
     sources_warn_of_strays(self->sources, &entry->value, "a media type", "schema example examples encoding");
@@ -42,16 +50,29 @@ static oa_content read_content(api *self, const oa_json_member *entry, bool is_r
     else
         content.ref = schema_use(self, schema);
 
-    if (content.media == OA_MEDIA_BYTES && !is_reply && keywords_constrain(schema, "type") &&
-        !oa_json_get(schema, "format"))
-        sources_warn(self->sources, schema, "this schema is not enforced: the handler gets %s as bytes",
-                     sources_quote(self->sources, entry->key));
+    if (content.media == OA_MEDIA_BYTES && !is_reply)
+        warn_of_bytes(self, entry);
     return content;
 }
 
 static oa_json_object content_of(api *self, const oa_json *node)
 {
     return oa_json_members(sources_get(self->sources, node, "content", OA_JSON_OBJECT | OA_JSON_NULL));
+}
+
+/* JSON under another name, with the same schema, is read as the body itself. */
+static void read_other_media_types(api *self, api_operation *operation, oa_json_object entries,
+                                   const oa_json_member *best)
+{
+    const oa_json *own = oa_json_get(&best->value, "schema");
+    for (const oa_json_member *entry = entries.members; entry < entries.members + entries.count; entry++) {
+        const oa_json *schema = oa_json_get(&entry->value, "schema");
+        bool is_json = classify(self, entry, false) == OA_MEDIA_JSON;
+        if (entry == best || (is_json && (schema && own ? oa_json_equal(schema, own) : schema == own)))
+            continue;
+        OA_APPEND(self->arena, &operation->other_media_types, entry->key);
+        warn_of_bytes(self, entry);
+    }
 }
 
 static void read_request(api *self, api_operation *operation)
@@ -69,6 +90,8 @@ static void read_request(api *self, api_operation *operation)
             best = &entries.members[i];
     operation->request_node = node;
     operation->request = read_content(self, best, false);
+    if (operation->request.media != OA_MEDIA_BYTES)
+        read_other_media_types(self, operation, entries, best);
     operation->body = (oa_field){
         .name = OA_STR("body"),
         .required = oa_json_is_true(sources_get(self->sources, node, "required", OA_JSON_BOOL)),
@@ -106,6 +129,7 @@ static void read_response(api *self, api_operation *operation, int status, const
     sources_warn_of_strays(self->sources, node, "a response", "summary description headers content links");
     if (!oa_json_get(node, "description"))
         sources_warn(self->sources, node, "this response has no description");
+    size_t first = operation->responses.count;
     oa_json_object entries = content_of(self, node);
     if (entries.count == 0)
         add_response(self, operation, node, status, (oa_content){0});
@@ -113,6 +137,10 @@ static void read_response(api *self, api_operation *operation, int status, const
         for (size_t i = 0; i < entries.count; i++)
             if (classify(self, &entries.members[i], true) == media)
                 add_response(self, operation, node, status, read_content(self, &entries.members[i], true));
+
+    api_parameter_list headers = operations_read_headers(self, node);
+    for (size_t i = first; i < operation->responses.count; i++)
+        operation->responses.items[i].headers = headers;
 }
 
 void operations_read_bodies(api *self, api_operation *operation)

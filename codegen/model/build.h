@@ -65,6 +65,7 @@ bool unions_is_null(const oa_json *schema);
 
 void operations_read(api *self, oa_json_object paths);
 void operations_read_parameters(api *self, api_operation *operation, const oa_json *path_item);
+api_parameter_list operations_read_headers(api *self, const oa_json *response);
 void operations_read_bodies(api *self, api_operation *operation);
 
 /* Drops the parameters' defaults that their own schemas refuse. All types must be settled. */

@@ -31,14 +31,29 @@ bool objects_described(schema_parts parts)
     return false;
 }
 
+static bool is_marked(api *self, const oa_json *schema, const char *keyword)
+{
+    return oa_json_is_true(oa_json_get(schema, keyword)) ||
+           oa_json_is_true(oa_json_get(sources_follow(self->sources, schema), keyword));
+}
+
 static void set_fields(api *self, api_type *type, property_list properties)
 {
     oa_field *fields = OA_NEW_ARRAY(self->arena, oa_field, properties.count);
     type->members = OA_NEW_ARRAY(self->arena, api_member, properties.count);
     for (size_t i = 0; i < properties.count; i++) {
         const property *from = &properties.items[i];
-        fields[i] = (oa_field){.name = from->name, .ref = schema_use(self, from->schema), .required = from->required};
-        type->members[i] = (api_member){.schema = from->schema, .inherited = from->inherited};
+        api_member member = {
+            .schema = from->schema,
+            .inherited = from->inherited,
+            .listed = from->required,
+            .read_only = is_marked(self, from->schema, "readOnly"),
+            .write_only = is_marked(self, from->schema, "writeOnly"),
+        };
+        /* One struct serves requests and replies, so a member that only one of them carries cannot be required. */
+        bool required = member.listed && !member.read_only && !member.write_only;
+        fields[i] = (oa_field){.name = from->name, .ref = schema_use(self, from->schema), .required = required};
+        type->members[i] = member;
     }
     type->descriptor.kind = OA_KIND_OBJECT;
     type->descriptor.fields = fields;
@@ -121,21 +136,13 @@ static void redefine(api *self, api_type *type, property *known, property later)
         set_fields(self, schema_add_check(self, type), (property_list){.items = &other, .count = 1});
 }
 
-/* One struct serves requests and replies, so a member that only one of them carries cannot be required. */
-static bool is_one_way(api *self, const oa_json *schema)
-{
-    const oa_json *meant = sources_follow(self->sources, schema);
-    return oa_json_is_true(oa_json_get(schema, "readOnly")) || oa_json_is_true(oa_json_get(schema, "writeOnly")) ||
-           oa_json_is_true(oa_json_get(meant, "readOnly")) || oa_json_is_true(oa_json_get(meant, "writeOnly"));
-}
-
-static void mark_required(api *self, const table *by_name, const oa_json *schema)
+static void mark_required(const table *by_name, const oa_json *schema)
 {
     oa_json_array names = oa_json_items(oa_json_get(schema, "required"));
     for (size_t i = 0; i < names.count; i++) {
         property *named = table_get(by_name, NULL, oa_json_string(&names.items[i]));
         if (named)
-            named->required = !is_one_way(self, named->schema);
+            named->required = true;
     }
 }
 
@@ -158,7 +165,7 @@ void objects_fill(api *self, api_type *type, schema_parts parts)
         }
     }
     for (size_t i = 0; i < parts.count; i++)
-        mark_required(self, &by_name, parts.items[i].schema);
+        mark_required(&by_name, parts.items[i].schema);
     set_fields(self, type, properties);
     apply_member_limits(self, type, parts);
 }

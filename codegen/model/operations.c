@@ -47,8 +47,7 @@ static void read_operation(api *self, oa_str path, const oa_json *path_item, con
     operations_read_bodies(self, operation);
 }
 
-/* The template without its parameters' names; absent if its braces do not pair up. */
-static oa_str shape_of_path(api *self, oa_str path)
+oa_str api_path_shape(const api *self, oa_str path)
 {
     oa_buf shape = {.arena = self->arena};
     bool inside = false;
@@ -66,7 +65,7 @@ static oa_str shape_of_path(api *self, oa_str path)
 static void read_path(api *self, const oa_json_member *path, table *routes)
 {
     const oa_json *item = sources_follow(self->sources, &path->value);
-    oa_str shape = shape_of_path(self, path->key);
+    oa_str shape = api_path_shape(self, path->key);
     if (!oa_str_starts_with(shape, "/")) {
         sources_error(self->sources, &path->value, "a path starts with a slash, and closes each { before the next");
         return;
@@ -80,11 +79,11 @@ static void read_path(api *self, const oa_json_member *path, table *routes)
         if (!is_one_of_words(method->key, METHODS))
             continue;
         oa_str route = oa_str_format(self->arena, "%s %s", method->key.ptr, shape.ptr);
-        if (!table_add(routes, NULL, route, &method->value))
-            sources_warn(self->sources, &method->value,
-                         "no request reaches this operation: the one at %s matches first",
+        if (table_add(routes, NULL, route, &method->value))
+            read_operation(self, path->key, item, method);
+        else
+            sources_warn(self->sources, &method->value, "this operation is left out: the one at %s takes its requests",
                          sources_place(self->sources, table_get(routes, NULL, route)));
-        read_operation(self, path->key, item, method);
     }
 }
 

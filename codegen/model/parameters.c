@@ -31,14 +31,30 @@ static bool is_structured(api *self, const oa_json *schema)
     return oa_str_is(oa_json_string(oa_json_get(schema, "type")), "object") || oa_json_get(schema, "properties");
 }
 
+/* The schema that the parameter's text is checked against; NULL if it is taken as it comes. */
+static const oa_json *read_style(api *self, const oa_json *node, oa_parameter *parameter)
+{
+    oa_json_object content = oa_json_members(sources_get(self->sources, node, "content", OA_JSON_OBJECT));
+    const oa_json *schema = oa_json_get(content.count > 0 ? &content.members[0].value : node, "schema");
+    bool in_query = parameter->in == OA_IN_QUERY;
+    if (content.count > 0 && strstr(content.members[0].key.ptr, "json"))
+        parameter->style = OA_STYLE_JSON;
+    else if (in_query && oa_str_is(oa_json_string(oa_json_get(node, "style")), "deepObject"))
+        parameter->style = OA_STYLE_DEEP;
+    else if (!is_structured(self, schema))
+        parameter->style = OA_STYLE_PLAIN;
+    else if (in_query && content.count == 0 && !parameter->delimiter)
+        parameter->style = OA_STYLE_SPREAD;
+    else {
+        sources_warn(self->sources, schema, "an object in this style is not enforced: the handler gets its text");
+        return NULL;
+    }
+    return schema;
+}
+
 static void read_value(api *self, const oa_json *node, oa_parameter *parameter)
 {
-    const oa_json *schema = oa_json_get(node, "schema");
-    if (oa_json_get(node, "content") || is_structured(self, schema)) {
-        sources_warn(self->sources, node, "a parameter's object is not enforced: the handler gets its text, if any");
-        parameter->field.required = parameter->in == OA_IN_PATH;
-        schema = NULL;
-    }
+    const oa_json *schema = read_style(self, node, parameter);
     parameter->field.ref = schema ? schema_use(self, schema) : schema_plain(self, OA_KIND_STRING, OA_JSON_STRING);
 
     const oa_json *fallback = oa_json_get(schema, "default");
@@ -118,6 +134,23 @@ void operations_read_parameters(api *self, api_operation *operation, const oa_js
     read_list(self, operation, path_item);
     read_list(self, operation, operation->node);
     add_undeclared(self, operation);
+}
+
+api_parameter_list operations_read_headers(api *self, const oa_json *response)
+{
+    api_parameter_list list = {0};
+    oa_json_object headers =
+        oa_json_members(sources_get(self->sources, response, "headers", OA_JSON_OBJECT | OA_JSON_NULL));
+    for (size_t i = 0; i < headers.count; i++) {
+        const oa_json *node = sources_follow(self->sources, &headers.members[i].value);
+        oa_field field = {
+            .name = headers.members[i].key,
+            .ref = schema_use(self, oa_json_get(node, "schema")),
+            .required = oa_json_is_true(oa_json_get(node, "required")),
+        };
+        OA_APPEND(self->arena, &list, {.parameter = {.in = OA_IN_HEADER, .field = field}, .node = node});
+    }
+    return list;
 }
 
 void operations_review_defaults(api *self, api_operation *operation)

@@ -104,7 +104,7 @@ static void settle_operation(api *self, api_operation *operation)
     if (operation->request.ref.type) {
         inherit_null(NULL, &operation->request.ref, true);
         operation->body.ref = operation->request.ref;
-        operation->body.ref.boxed |= !operation->body.required;
+        operation->body.ref.boxed |= !operation->body.required || operation->other_media_types.count > 0;
     }
     for (size_t i = 0; i < operation->responses.count; i++)
         visit_if_set(&operation->responses.items[i].response.content.ref, true, inherit_null, NULL);

@@ -11,23 +11,47 @@ static oa_str essence_of(oa_str media_type)
     return oa_str_trim(essence);
 }
 
+static bool is_media_type(oa_str sent, const char *documented)
+{
+    oa_str essence = essence_of(oa_cstr(documented));
+    return sent.len == essence.len && strncasecmp(sent.ptr, essence.ptr, sent.len) == 0;
+}
+
+/* Whether `documented` is a range, such as all images, that has `sent`. */
+static bool is_in_range(oa_str sent, const char *documented)
+{
+    const char *star = strchr(documented, '*');
+    return star && strncasecmp(sent.ptr, documented, (size_t)(star - documented)) == 0;
+}
+
 static bool is_readable_as(const oa_content *expected, oa_str sent)
 {
-    oa_str documented = essence_of(oa_cstr(expected->media_type));
-    if (sent.len == documented.len && strncasecmp(sent.ptr, documented.ptr, sent.len) == 0)
+    if (sent.len == 0 || is_media_type(sent, expected->media_type))
         return true;
     if (expected->media == OA_MEDIA_JSON)
-        return oa_str_is_nocase(sent, "application/json") || oa_str_ends_with(sent, "+json");
+        return oa_str_is_nocase(sent, "application/json") || oa_str_is_nocase(sent, "text/json") ||
+               oa_str_ends_with(sent, "+json");
     return expected->media != OA_MEDIA_TEXT || oa_str_is_nocase(oa_str_slice(sent, 0, 5), "text/");
 }
 
-bool oa_input_check_media(const oa_input *input, const oa_content *expected, oa_error *error)
+bool oa_input_is_other_media(const oa_input *input, const oa_operation *operation)
+{
+    for (size_t i = 0; i < operation->other_media_type_count; i++) {
+        oa_str sent = essence_of(oa_input_header(input, "Content-Type"));
+        const char *other = operation->other_media_types[i];
+        if (is_media_type(sent, other) || (!is_readable_as(&operation->request, sent) && is_in_range(sent, other)))
+            return true;
+    }
+    return false;
+}
+
+bool oa_input_check_media(const oa_input *input, const oa_operation *operation, oa_error *error)
 {
     oa_str sent = essence_of(oa_input_header(input, "Content-Type"));
-    if (sent.len > 0 && !is_readable_as(expected, sent))
-        return oa_fail(error, OA_ERROR_INVALID, "send the body with \"Content-Type: %s\", not %.*s",
-                       expected->media_type, OA_STR_ARG(sent));
-    return true;
+    if (is_readable_as(&operation->request, sent) || oa_input_is_other_media(input, operation))
+        return true;
+    return oa_fail(error, OA_ERROR_INVALID, "send the body with \"Content-Type: %s\", not %.*s",
+                   operation->request.media_type, OA_STR_ARG(sent));
 }
 
 void oa_bind_refuse(oa_decoder *decoder, oa_str message)
@@ -59,7 +83,7 @@ static void bind_body_to(oa_input *input, const oa_operation *operation, oa_deco
 {
     oa_media media = operation->request.media;
     bool is_empty = input->body.len == 0;
-    if (media == OA_MEDIA_NONE || (is_empty && !operation->body.required))
+    if (media == OA_MEDIA_NONE || (is_empty && !operation->body.required) || oa_input_is_other_media(input, operation))
         return;
     if (is_empty && media == OA_MEDIA_JSON) {
         oa_bind_refuse(decoder, OA_STR("is required: send a JSON body"));

@@ -37,6 +37,18 @@ oa_str oa_exchange_path_value(const oa_exchange *exchange, const char *name)
     return oa_input_path_value(&exchange->input, oa_cstr(name));
 }
 
+oa_str oa_exchange_media_type(const oa_exchange *exchange)
+{
+    return oa_exchange_header(exchange, "Content-Type");
+}
+
+oa_str oa_exchange_other_body(const oa_exchange *exchange)
+{
+    if (!oa_input_is_other_media(&exchange->input, exchange->request.operation))
+        return (oa_str){0};
+    return exchange->input.body.ptr ? exchange->input.body : OA_STR("");
+}
+
 oa_str oa_exchange_body(const oa_exchange *exchange)
 {
     return exchange->input.body;

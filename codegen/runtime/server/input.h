@@ -34,7 +34,10 @@ oa_str oa_input_cookie(const oa_input *input, oa_str name);
 bool oa_header_has(oa_str header, const char *word);
 
 /* Whether the headers announce a body that the operation can read. The error is that of a 415. */
-bool oa_input_check_media(const oa_input *input, const oa_content *expected, oa_error *error);
+bool oa_input_check_media(const oa_input *input, const oa_operation *operation, oa_error *error);
+
+/* Whether the body is announced as one of the operation's other media types. */
+bool oa_input_is_other_media(const oa_input *input, const oa_operation *operation);
 
 /* A new arguments struct, or NULL with every violation. Without `bind_body`, a body is only parsed. */
 void *oa_input_bind(oa_input *input, const oa_operation *operation, bool bind_body, oa_error *error);

@@ -61,8 +61,7 @@ static int read_chunked(oa_exchange *exchange, oa_buf *body, size_t limit)
 static int check_headers(oa_exchange *exchange, const oa_hooks *hooks)
 {
     oa_error error;
-    if (!hooks->any_media_type &&
-        !oa_input_check_media(&exchange->input, &exchange->request.operation->request, &error))
+    if (!hooks->any_media_type && !oa_input_check_media(&exchange->input, exchange->request.operation, &error))
         return oa_refuse(exchange, 415, &error);
     oa_str encoding = oa_input_header(&exchange->input, "Content-Encoding");
     if (encoding.len > 0 && !oa_str_is_nocase(encoding, "identity"))

@@ -151,21 +151,37 @@ static void bind_absent(const oa_input *input, const oa_parameter *parameter, oa
     const oa_field *field = &parameter->field;
     bool may_be_spread = parameter->in == OA_IN_QUERY && (field->ref.type->accepts & OA_JSON_OBJECT);
     const oa_json *value = may_be_spread ? gather_object(input, field, decoder) : NULL;
+    /* An object with no members is spread as nothing at all. */
+    static const oa_json empty = {.kind = OA_JSON_OBJECT};
+    if (!value && field->required && parameter->style == OA_STYLE_SPREAD)
+        value = &empty;
     if (!value && !oa_json_is(parameter->fallback, OA_JSON_NULL))
         value = parameter->fallback;
     oa_decoder_bind_field(decoder, field, value, args);
+}
+
+static void bind_json(const oa_parameter *parameter, oa_str text, oa_decoder *decoder, void *args)
+{
+    oa_error error;
+    const oa_json *value = oa_json_parse(text, decoder->arena, &error);
+    if (value)
+        oa_decoder_bind_field(decoder, &parameter->field, value, args);
+    else
+        oa_bind_refuse(decoder, oa_str_format(decoder->arena, "is %s", error.message));
 }
 
 static void bind_parameter(const oa_input *input, const oa_parameter *parameter, oa_decoder *decoder, void *args)
 {
     const oa_type *type = parameter->field.ref.type;
     oa_str_list texts = collect(input, parameter);
-    bool as_list = is_list(type, texts.count);
+    bool as_list = parameter->style != OA_STYLE_JSON && is_list(type, texts.count);
     const char *fault = fault_in(texts, as_list);
     if (texts.count == 0) {
         bind_absent(input, parameter, decoder, args);
     } else if (fault) {
         oa_bind_refuse(decoder, oa_cstr(fault));
+    } else if (parameter->style == OA_STYLE_JSON) {
+        bind_json(parameter, texts.items[0], decoder, args);
     } else {
         oa_json *value = OA_NEW(input->arena, oa_json);
         *value = as_list ? read_list(parameter, texts, input->arena) : read_value(type, texts.items[0], input->arena);

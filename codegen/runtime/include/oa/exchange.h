@@ -26,6 +26,12 @@ oa_arena *oa_exchange_arena(oa_exchange *exchange);
 /* The pointer that the route table was mounted with. */
 void *oa_exchange_context(const oa_exchange *exchange);
 
+/* The request's Content-Type with its parameters, such as a multipart boundary; absent if it has none. */
+oa_str oa_exchange_media_type(const oa_exchange *exchange);
+
+/* The body, if it came as one of the operation's other media types; else absent. */
+oa_str oa_exchange_other_body(const oa_exchange *exchange);
+
 /*
  * Sends the whole reply, and returns `status`. `slot` points to what `content->ref` describes, which is an oa_str for
  * text and bytes, and is NULL for OA_MEDIA_NONE.

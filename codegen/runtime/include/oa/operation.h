@@ -28,8 +28,17 @@ typedef enum oa_location {
     OA_IN_COOKIE,
 } oa_location;
 
+/* How a parameter's value is written. */
+typedef enum oa_style {
+    OA_STYLE_PLAIN,  /* a scalar, or a list of them */
+    OA_STYLE_JSON,   /* filter={"size":2} */
+    OA_STYLE_SPREAD, /* size=2 */
+    OA_STYLE_DEEP,   /* filter[size]=2 */
+} oa_style;
+
 typedef struct oa_parameter {
     oa_location in;
+    oa_style style;
     oa_field field;          /* in the operation's arguments struct */
     char delimiter;          /* between a list's items; 0 when the name repeats instead */
     const oa_json *fallback; /* the default, which a server binds when the parameter is absent */
@@ -49,7 +58,9 @@ typedef struct oa_operation {
     const oa_parameter *parameters;
     size_t parameter_count;
     oa_content request;
-    oa_field body; /* in the arguments struct, unless the request's media is OA_MEDIA_NONE */
+    oa_field body;                        /* in the arguments struct, unless the request's media is OA_MEDIA_NONE */
+    const char *const *other_media_types; /* of a request, which a handler gets as bytes in place of the body */
+    size_t other_media_type_count;
     const oa_response *responses;
     size_t response_count;
 } oa_operation;
