@@ -18,9 +18,18 @@ bool grants_parse(const oa_json *value, oa_arena *arena, tools_grants *grants, o
 
 /*
  * The Host's own grants, from its KIND:SCOPE flags: read:. and write:. unless a flag names that kind. "KIND:" names a
- * kind and grants nothing. `root` is absolute, and lets a flag give an absolute path beneath it.
+ * kind and grants nothing. `root` is absolute, and lets a flag give an absolute path beneath it. With a
+ * NULL `root` the flags are a task's, which has no defaults.
  */
 bool grants_compose(oa_str_list flags, const char *root, oa_arena *arena, tools_grants *grants, oa_error *error);
+
+static inline bool grants_kind_is_path(tools_grant_kind kind)
+{
+    return kind == TOOLS_GRANT_KIND_READ || kind == TOOLS_GRANT_KIND_WRITE;
+}
+
+/* The JSON pointer of a scope. */
+oa_str grants_pointer(tools_grant_kind kind, size_t index, oa_arena *arena);
 
 oa_str_list grants_scopes(const tools_grants *grants, tools_grant_kind kind);
 
@@ -35,7 +44,10 @@ bool grants_scope_covers(tools_grant_kind kind, oa_str scope, oa_str wanted);
 
 bool grants_allow(const tools_grants *grants, tools_grant_kind kind, oa_str wanted);
 
-/* The `conifer serve` command that starts a Host with these grants, quoted for a shell. `root` may be NULL. */
+/* " --grant KIND:SCOPE" for each, quoted for a shell. */
+oa_str grants_flags(const tools_grants *grants, oa_arena *arena);
+
+/* The `conifer serve` command that starts a Host with these grants. */
 oa_str grants_command(const tools_grants *grants, const char *root, oa_arena *arena);
 
 /* Appends one word of a shell command, in quotes if it needs them. */
