@@ -18,10 +18,11 @@
 
 typedef struct pending pending;
 struct journal;
+struct wall_clock;
 struct workspace;
 
 /* Its arguments outlive it. */
-pending *pending_open(struct journal *journal, struct workspace *workspace, oa_error *error);
+pending *pending_open(struct journal *journal, struct wall_clock *clock, const struct workspace *workspace, oa_error *error);
 void pending_close(pending *self);
 
 /* The Host is stopping: ends every pending_wait(), now and later. */
@@ -58,13 +59,16 @@ bool pending_discard(pending *self, oa_str id, oa_str note, oa_arena *arena, too
  */
 bool pending_undo(pending *self, oa_str id, oa_arena *arena, tools_outcome *outcome, oa_error *error);
 
-/* A session's changes do not expire between these calls, and get a fresh hour afterwards. A restart ends a hold. */
-void pending_hold(pending *self, oa_str session);
-void pending_release(pending *self, oa_str session);
+/*
+ * `subject` is the id of a change, or of a session for all of its changes. They do not expire between these calls,
+ * and get a fresh hour afterwards. A restart ends a hold.
+ */
+void pending_hold(pending *self, oa_str subject);
+void pending_release(pending *self, oa_str subject);
 
 /*
  * Blocks until none of `ids` is staged or being applied. Fails with OA_ERROR_CANCELLED once `cancelled`, which may be
- * NULL, says so; it is asked at least every 100 ms. Hold the session first, or the wait ends when they expire.
+ * NULL, says so; it is asked at least every 100 ms. Hold them first, or the wait ends when they expire.
  */
 bool pending_wait(pending *self, oa_str_list ids, bool (*cancelled)(void *context), void *context, oa_error *error);
 

@@ -113,6 +113,16 @@ static bool note_secret(void *context, oa_str path, workspace_kind kind)
     return true;
 }
 
+static void sweep_home(access_survey *survey)
+{
+    const char *path = survey->workspace->home;
+    workspace home = {.root = path, .home = path, .root_fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC)};
+    if (home.root_fd < 0)
+        return;
+    workspace_walk(&home, OA_STR("."), note_secret, &(sweep){survey, &home});
+    close(home.root_fd);
+}
+
 void access_take_survey(access_survey *survey)
 {
     if (survey->taken)
@@ -121,12 +131,8 @@ void access_take_survey(access_survey *survey)
     const workspace *root = survey->workspace;
     workspace_walk(root, OA_STR("."), note_secret, &(sweep){survey, root});
 
-    oa_error unopened;
-    bool root_is_in_home = !oa_str_starts_with(workspace_relative(root->home, oa_cstr(root->root)), "/");
-    workspace *home = root_is_in_home ? NULL : workspace_open(root->home, root->home, &unopened);
-    if (home)
-        workspace_walk(home, OA_STR("."), note_secret, &(sweep){survey, home});
-    workspace_close(home);
+    if (oa_str_starts_with(workspace_relative(root->home, oa_cstr(root->root)), "/"))
+        sweep_home(survey);
     if (survey->secrets.count > 0)
         qsort(survey->secrets.items, survey->secrets.count, sizeof(access_inode), compare_inodes);
 }

@@ -1,4 +1,5 @@
 /* Reading, writing and listing beneath the root. */
+#include "engine/base/durable.h"
 #include "engine/workspace/workspace.h"
 #include "oa/file.h"
 
@@ -33,6 +34,9 @@ workspace *workspace_open(const char *root, const char *home, oa_error *error)
     self->root = oa_str_copy(&arena, oa_cstr(real_root)).ptr;
     self->home = oa_str_copy(&arena, oa_cstr(real_home)).ptr;
     self->root_fd = root_fd;
+    mode_t mask = umask(077);
+    umask(mask);
+    self->new_file_mode = 0666 & ~mask;
     self->arena = arena;
     return self;
 }
@@ -109,31 +113,17 @@ static int open_parent(const workspace *self, oa_str path)
     return folder;
 }
 
-/* The owner is kept where the Host may set it. That comes first, because it clears the set-id bits. */
-static bool fill(int fd, int folder, const char *name, workspace_file file)
+static bool replace(int folder, const char *name, oa_str content, unsigned mode, oa_error *error)
 {
     struct stat old;
-    if (fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) == 0 && fchown(fd, old.st_uid, old.st_gid) != 0 &&
-        errno != EPERM && errno != EINVAL)
+    bool existed = fstatat(folder, name, &old, AT_SYMLINK_NOFOLLOW) == 0;
+    if (!durable_replace_at(folder, name, content, mode, error))
         return false;
-    return oa_file_write_fd(fd, file.content) && (!file.mode || fchmod(fd, file.mode) == 0) && fsync(fd) == 0;
-}
-
-static bool replace(int folder, const char *name, workspace_file file)
-{
-    char draft[32];
-    snprintf(draft, sizeof draft, ".conifer-%d.tmp", (int)gettid());
-    unlinkat(folder, draft, 0);
-    int fd = openat(folder, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file.mode ? 0600 : 0666);
-    if (fd < 0)
-        return false;
-    bool ok = fill(fd, folder, name, file) && renameat(folder, draft, folder, name) == 0;
-    int cause = errno;
-    close(fd);
-    if (!ok)
-        unlinkat(folder, draft, 0);
-    errno = cause;
-    return ok;
+    /* The owner stays where the Host may set it. Setting it clears the set-id bits. */
+    if (existed && fchownat(folder, name, old.st_uid, old.st_gid, AT_SYMLINK_NOFOLLOW) == 0 &&
+        (mode & (S_ISUID | S_ISGID)))
+        fchmodat(folder, name, mode, AT_SYMLINK_NOFOLLOW);
+    return true;
 }
 
 bool workspace_write(const workspace *self, oa_str path, workspace_file file, oa_error *error)
@@ -142,9 +132,11 @@ bool workspace_write(const workspace *self, oa_str path, workspace_file file, oa
     if (folder < 0)
         return oa_fail_errno(error, "cannot write %s", path.ptr);
     const char *name = workspace_name_of(path).ptr;
-    bool ok = (file.content.ptr ? replace(folder, name, file) : unlinkat(folder, name, 0) == 0) && fsync(folder) == 0;
-    if (!ok)
-        oa_error_set_errno(error, "cannot write %s", path.ptr);
+    bool ok;
+    if (file.content.ptr)
+        ok = replace(folder, name, file.content, file.mode ? file.mode : self->new_file_mode, error);
+    else
+        ok = (unlinkat(folder, name, 0) == 0 && fsync(folder) == 0) || oa_fail_errno(error, "cannot remove %s", path.ptr);
     close(folder);
     return ok;
 }

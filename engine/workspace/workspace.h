@@ -22,9 +22,10 @@ typedef struct workspace {
     const char *root; /* both absolute, through no link */
     const char *home;
     int root_fd;
+    unsigned new_file_mode;
 } workspace;
 
-/* `home` is the Host's, which agents must not see. */
+/* `home` is the Host's, which agents must not see. It reads the umask, so call it before threads create files. */
 workspace *workspace_open(const char *root, const char *home, oa_error *error);
 void workspace_close(workspace *self);
 
