@@ -14,18 +14,14 @@ components:
       type: object
       description: What an agent may do. What is absent is denied.
       properties:
-        read: {$ref: '#/components/schemas/Scopes'}
-        write: {$ref: '#/components/schemas/Scopes'}
-        exec: {$ref: '#/components/schemas/Scopes'}
-        network: {$ref: '#/components/schemas/Scopes'}
-        mcp: {$ref: '#/components/schemas/Scopes'}
-        observe: {$ref: '#/components/schemas/Scopes'}
-        archive: {$ref: '#/components/schemas/Scopes'}
+        read: &scopes {type: array, maxItems: 256, items: {type: string, minLength: 1, maxLength: 4096}}
+        write: *scopes
+        exec: *scopes
+        network: *scopes
+        mcp: *scopes
+        observe: *scopes
+        archive: *scopes
       additionalProperties: false
-    Scopes:
-      type: array
-      maxItems: 256
-      items: {type: string, minLength: 1, maxLength: 4096}
 
     ReadFile:
       type: object
@@ -123,3 +119,10 @@ components:
           type: boolean
           description: The Host stopped while this call ran, so it may already have had its effect.
       required: [session, tool]
+    CatalogDetails:
+      type: object
+      description: The members that toolCatalog adds to a ToolCatalogEntry.
+      properties:
+        description: {type: string}
+        grant: {$ref: '#/components/schemas/GrantKind'}
+      required: [description, grant]

@@ -1,12 +1,16 @@
 # A library to a folder. `engine` ties them together.
 add_subdirectory(base)
 add_subdirectory(config)
+add_subdirectory(grants)
 add_subdirectory(journal)
 add_subdirectory(model)
 add_subdirectory(peers)
+add_subdirectory(pending)
 add_subdirectory(sessions)
 add_subdirectory(text)
+add_subdirectory(tools)
 add_subdirectory(workflow)
+add_subdirectory(workspace)
 
 add_library(engine engine.c)
-target_link_libraries(engine PUBLIC config engine_base engine_pull journal model peers sessions text)
+target_link_libraries(engine PUBLIC config engine_base engine_pull journal model peers sessions text toolbox)

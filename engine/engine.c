@@ -8,7 +8,10 @@
 #include "engine/model/pull/library.h"
 #include "engine/peers/identity.h"
 #include "engine/peers/peers.h"
+#include "engine/pending/pending.h"
 #include "engine/sessions/sessions.h"
+#include "engine/tools/tools.h"
+#include "engine/workspace/workspace.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -36,6 +39,25 @@ static bool open_credentials(engine *self, oa_error *error)
 {
     return keychain_ensure(self->home, CONFIG_OPERATOR_KEY, &self->arena, &self->operator_credential, NULL, error) &&
            peers_migrate(self->journal, error) && identity_load(self->journal, &self->arena, &self->endpoint_id, error);
+}
+
+static bool open_tools(engine *self, oa_error *error)
+{
+    tools_grants *grants = OA_NEW(&self->arena, tools_grants);
+    if (!grants_compose(self->config->serve->grant, self->root, &self->arena, grants, error))
+        return false;
+    self->grants = grants;
+    self->workspace = workspace_open(self->root, self->home, error);
+    self->pending = self->workspace ? pending_open(self->journal, self->clock, self->workspace, error) : NULL;
+    if (!self->pending)
+        return false;
+    self->toolbox = toolbox_open(&(toolbox_parts){
+        .grants = grants,
+        .workspace = self->workspace,
+        .pending = self->pending,
+        .sandbox = self->sandbox,
+    });
+    return true;
 }
 
 static bool open_model(engine *self, oa_error *error)
@@ -74,6 +96,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     find_root,
     open_journal,
     open_credentials,
+    open_tools,
     open_model,
     open_sessions,
 };
@@ -100,7 +123,8 @@ engine *engine_open(const char *home, const control_config *config, oa_error *er
 
 void engine_interrupt(engine *self)
 {
-    (void)self;
+    toolbox_interrupt(self->toolbox);
+    pending_interrupt(self->pending);
 }
 
 void engine_close(engine *self)
@@ -109,6 +133,9 @@ void engine_close(engine *self)
         return;
     sessions_close(self->sessions);
     model_close(self->model);
+    toolbox_close(self->toolbox);
+    pending_close(self->pending);
+    workspace_close(self->workspace);
     journal_close(self->journal);
     sandbox_free(self->sandbox);
 

@@ -22,6 +22,10 @@ typedef struct engine {
     struct served *served;
     struct sandbox *sandbox;
     struct journal *journal;
+    const struct tools_grants *grants; /* the Host's own */
+    struct workspace *workspace;
+    struct pending *pending;
+    struct toolbox *toolbox;
     struct model *model;
     struct sessions *sessions;
 } engine;

@@ -104,10 +104,12 @@ void grants_quote(oa_buf *out, oa_str word)
     oa_buf_putc(out, '\'');
 }
 
-static void add_flag(oa_buf *out, tools_grant_kind kind, oa_str scope, oa_arena *arena)
+oa_str grants_flag(tools_grant_kind kind, oa_str scope, oa_arena *arena)
 {
-    oa_buf_puts(out, " --grant ");
-    grants_quote(out, oa_str_format(arena, "%s:%.*s", tools_grant_kind_name(kind).ptr, OA_STR_ARG(scope)));
+    oa_buf flag = {.arena = arena};
+    oa_buf_puts(&flag, "--grant ");
+    grants_quote(&flag, oa_str_format(arena, "%s:%.*s", tools_grant_kind_name(kind).ptr, OA_STR_ARG(scope)));
+    return oa_buf_str(&flag);
 }
 
 oa_str grants_flags(const tools_grants *grants, oa_arena *arena)
@@ -116,9 +118,9 @@ oa_str grants_flags(const tools_grants *grants, oa_arena *arena)
     for (tools_grant_kind kind = GRANTS_FIRST_KIND; kind <= GRANTS_LAST_KIND; kind++) {
         oa_str_list scopes = grants_scopes(grants, kind);
         if (scopes.count == 0 && grants_kind_is_path(kind))
-            add_flag(&out, kind, OA_STR(""), arena);
+            oa_buf_printf(&out, " %s", grants_flag(kind, OA_STR(""), arena).ptr);
         for (size_t i = 0; i < scopes.count; i++)
-            add_flag(&out, kind, scopes.items[i], arena);
+            oa_buf_printf(&out, " %s", grants_flag(kind, scopes.items[i], arena).ptr);
     }
     return oa_buf_str(&out);
 }

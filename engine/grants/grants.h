@@ -44,7 +44,10 @@ bool grants_scope_covers(tools_grant_kind kind, oa_str scope, oa_str wanted);
 
 bool grants_allow(const tools_grants *grants, tools_grant_kind kind, oa_str wanted);
 
-/* " --grant KIND:SCOPE" for each, quoted for a shell. */
+/* "--grant KIND:SCOPE", quoted for a shell. */
+oa_str grants_flag(tools_grant_kind kind, oa_str scope, oa_arena *arena);
+
+/* The flag of each scope, with a space before it. */
 oa_str grants_flags(const tools_grants *grants, oa_arena *arena);
 
 /* The `conifer serve` command that starts a Host with these grants. */

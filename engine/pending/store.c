@@ -130,10 +130,8 @@ static oa_json_map read_details(sql_row *row, oa_arena *arena)
         .args = action ? action->args : NULL,
         .in_doubt = {sql_int(row, 11) != 0, true},
     };
-    oa_json_object object = oa_json_members(tools_change_details_to_json(&details, arena));
     oa_json_map members = {0};
-    for (size_t i = 0; i < object.count; i++)
-        OA_APPEND(arena, &members, {object.members[i].key, &object.members[i].value});
+    oa_json_map_extend(&members, tools_change_details_to_json(&details, arena), arena);
     return members;
 }
 
