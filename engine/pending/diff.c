@@ -38,11 +38,11 @@ static bool run_diff(oa_str path, oa_str before, oa_str after, const char *befor
     return true;
 }
 
-static diff measure(oa_str text)
+static unified_diff measure(oa_str text)
 {
     if (text.len == 0)
-        return (diff){0};
-    diff out = {.text = oa_utf8_truncate(text, DIFF_LIMIT), .truncated = text.len > DIFF_LIMIT};
+        return (unified_diff){0};
+    unified_diff out = {.text = oa_utf8_truncate(text, DIFF_LIMIT), .truncated = text.len > DIFF_LIMIT};
     bool in_hunks = false;
     for (oa_str line; oa_str_split(&text, '\n', &line);) {
         in_hunks |= oa_str_starts_with(line, "@@");
@@ -52,10 +52,10 @@ static diff measure(oa_str text)
     return out;
 }
 
-bool diff_make(oa_str path, oa_str before, oa_str after, const char *scratch, oa_arena *arena, diff *out,
+bool diff_make(oa_str path, oa_str before, oa_str after, const char *scratch, oa_arena *arena, unified_diff *out,
                oa_error *error)
 {
-    *out = (diff){0};
+    *out = (unified_diff){0};
     if (oa_str_has_nul(before) || oa_str_has_nul(after))
         return true;
     oa_buf name = {.arena = arena};

@@ -6,17 +6,17 @@
 
 #define CANCEL_POLL_NS 100000000L
 
-pending *pending_open(journal *journal, wall_clock *clock, const workspace *workspace, oa_error *error)
+pending *pending_open(journal *history, wall_clock *clock, const workspace *space, oa_error *error)
 {
-    if (!change_store_migrate(journal, error))
+    if (!change_store_migrate(history, error))
         return NULL;
     pending *self = malloc(sizeof *self);
     if (!self)
         abort();
     *self = (pending){
-        .journal = journal,
+        .journal = history,
         .clock = clock,
-        .workspace = workspace,
+        .workspace = space,
         .files = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .settled = PTHREAD_COND_INITIALIZER,
@@ -46,7 +46,7 @@ void pending_interrupt(pending *self)
     pthread_mutex_unlock(&self->lock);
 }
 
-void queue_move(pending *self, sql *db, change *change, tools_change_state state)
+void queue_move(pending *self, sql *db, change_record *change, tools_change_state state)
 {
     change->outcome.state = state;
     change_store_save(db, change, clock_now(self->clock));
@@ -112,7 +112,7 @@ void pending_release(pending *self, oa_str subject)
     free(released);
 }
 
-static bool is_held(pending *self, const change *change)
+static bool is_held(pending *self, const change_record *change)
 {
     pthread_mutex_lock(&self->lock);
     bool held = *find_hold(self, change->outcome.id) || *find_hold(self, change->session);
@@ -127,7 +127,7 @@ static size_t sweep(pending *self, sql *db, bool expire)
     oa_str_list overdue = change_store_overdue(db, clock_now(self->clock), &arena);
     size_t count = 0;
     for (size_t i = 0; i < overdue.count; i++) {
-        change change;
+        change_record change;
         if (!change_store_load(db, overdue.items[i], &arena, &change) || is_held(self, &change))
             continue;
         if (expire)
@@ -173,7 +173,7 @@ bool pending_find(pending *self, oa_str id, oa_arena *arena, tools_outcome *outc
 {
     if (!queue_expire(self, error))
         return false;
-    change change;
+    change_record change;
     sql *db = journal_read(self->journal);
     change_store_load(db, id, arena, &change);
     *outcome = change.outcome;

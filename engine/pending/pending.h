@@ -22,7 +22,8 @@ struct wall_clock;
 struct workspace;
 
 /* Its arguments outlive it. */
-pending *pending_open(struct journal *journal, struct wall_clock *clock, const struct workspace *workspace, oa_error *error);
+pending *pending_open(struct journal *history, struct wall_clock *clock, const struct workspace *space,
+                      oa_error *error);
 void pending_close(pending *self);
 
 /* The Host is stopping: ends every pending_wait(), now and later. */

@@ -27,7 +27,7 @@ struct pending {
 };
 
 /* In a write: gives a change its next state, and adds that to the record of acts. */
-void queue_move(pending *self, sql *db, change *change, tools_change_state state);
+void queue_move(pending *self, sql *db, change_record *change, tools_change_state state);
 
 /* Ends a write that may have settled a change, and wakes those who wait. */
 bool queue_commit(pending *self, sql *db, oa_error *error);

@@ -7,7 +7,7 @@ static bool same_content(oa_str a, oa_str b)
 }
 
 /* Fails the transaction unless the change is in the queue. */
-static bool load_staged(sql *db, oa_str id, oa_arena *arena, change *change)
+static bool load_staged(sql *db, oa_str id, oa_arena *arena, change_record *change)
 {
     if (!change_store_load(db, id, arena, change))
         return false;
@@ -18,14 +18,14 @@ static bool load_staged(sql *db, oa_str id, oa_arena *arena, change *change)
                                                           OA_STR_ARG(id), tools_change_state_name(state).ptr);
 }
 
-static bool check_root(const pending *self, sql *db, const change *change)
+static bool check_root(const pending *self, sql *db, const change_record *change)
 {
     return oa_str_is(change->root, self->workspace->root) ||
            sql_fail(db, OA_ERROR_CONFLICT, "%.*s belongs to another folder; start the Host with --root %s",
                     OA_STR_ARG(change->outcome.id), change->root.ptr);
 }
 
-static bool record(pending *self, change *change, tools_change_state state, oa_error *error)
+static bool record(pending *self, change_record *change, tools_change_state state, oa_error *error)
 {
     sql *db = journal_write(self->journal);
     queue_move(self, db, change, state);
@@ -33,9 +33,9 @@ static bool record(pending *self, change *change, tools_change_state state, oa_e
 }
 
 /* Journals the intent to apply, unless someone has settled the change meanwhile. */
-static bool claim(pending *self, change *claimed, oa_arena *arena, oa_error *error)
+static bool claim(pending *self, change_record *claimed, oa_arena *arena, oa_error *error)
 {
-    change now;
+    change_record now;
     sql *db = journal_write(self->journal);
     if (load_staged(db, claimed->outcome.id, arena, &now))
         queue_move(self, db, claimed, TOOLS_CHANGE_STATE_APPLYING);
@@ -43,7 +43,8 @@ static bool claim(pending *self, change *claimed, oa_arena *arena, oa_error *err
 }
 
 /* Whether the file holds `expected`. If so, `*mode` becomes the mode that it has now. */
-static bool file_holds(const pending *self, const change *change, oa_str expected, oa_arena *arena, unsigned *mode)
+static bool file_holds(const pending *self, const change_record *change, oa_str expected, oa_arena *arena,
+                       unsigned *mode)
 {
     workspace_file file;
     oa_error unreadable;
@@ -56,7 +57,7 @@ static bool file_holds(const pending *self, const change *change, oa_str expecte
 }
 
 /* After a write that failed or was cut short: the file itself says whether it happened. */
-static tools_change_state state_by_looking(const pending *self, const change *change, oa_arena *arena)
+static tools_change_state state_by_looking(const pending *self, const change_record *change, oa_arena *arena)
 {
     unsigned mode;
     bool here = oa_str_is(change->root, self->workspace->root);
@@ -67,13 +68,13 @@ static tools_change_state state_by_looking(const pending *self, const change *ch
                                                                          : TOOLS_CHANGE_STATE_STAGED;
 }
 
-static bool record_file(pending *self, change *change, tools_change_state state, oa_error *error)
+static bool record_file(pending *self, change_record *change, tools_change_state state, oa_error *error)
 {
     change->outcome.ok = (oa_opt_bool){state != TOOLS_CHANGE_STATE_STAGED, true};
     return record(self, change, state, error);
 }
 
-static bool write_and_record(pending *self, change *change, workspace_file file, tools_change_state done,
+static bool write_and_record(pending *self, change_record *change, workspace_file file, tools_change_state done,
                              oa_arena *arena, oa_error *error)
 {
     if (workspace_write(self->workspace, change->path, file, error))
@@ -83,7 +84,7 @@ static bool write_and_record(pending *self, change *change, workspace_file file,
     return false;
 }
 
-static bool refuse_changed(pending *self, const change *change, oa_arena *arena, oa_error *error)
+static bool refuse_changed(pending *self, const change_record *change, oa_arena *arena, oa_error *error)
 {
     sql *db = journal_read(self->journal);
     oa_str earlier = change_store_earlier_staged(db, change, arena);
@@ -97,7 +98,7 @@ static bool refuse_changed(pending *self, const change *change, oa_arena *arena,
                    change->path.ptr, OA_STR_ARG(change->outcome.id));
 }
 
-static bool apply_file(pending *self, change *change, oa_arena *arena, oa_error *error)
+static bool apply_file(pending *self, change_record *change, oa_arena *arena, oa_error *error)
 {
     if (!self->performer.may_write(self->performer.context, change->path, arena, error) ||
         !claim(self, change, arena, error))
@@ -109,7 +110,7 @@ static bool apply_file(pending *self, change *change, oa_arena *arena, oa_error 
     return write_and_record(self, change, file, TOOLS_CHANGE_STATE_APPROVED, arena, error);
 }
 
-static bool apply_action(pending *self, change *change, oa_arena *arena, oa_error *error)
+static bool apply_action(pending *self, change_record *change, oa_arena *arena, oa_error *error)
 {
     if (!claim(self, change, arena, error))
         return false;
@@ -123,22 +124,22 @@ static bool apply_action(pending *self, change *change, oa_arena *arena, oa_erro
     return false;
 }
 
-static bool load_approvable(pending *self, oa_str id, pending_approver approver, oa_arena *arena, change *change,
+static bool load_approvable(pending *self, oa_str id, pending_approver approver, oa_arena *arena, change_record *change,
                             oa_error *error)
 {
     sql *db = journal_read(self->journal);
     if (load_staged(db, id, arena, change) && check_root(self, db, change))
         change_store_load_images(db, arena, change);
     if (change->in_doubt && approver == PENDING_BY_POLICY)
-        sql_fail(db, OA_ERROR_CONFLICT, "%.*s may already have run before the Host stopped, so a person must approve it",
-                 OA_STR_ARG(id));
+        sql_fail(db, OA_ERROR_CONFLICT,
+                 "%.*s may already have run before the Host stopped, so a person must approve it", OA_STR_ARG(id));
     return journal_end(db, error);
 }
 
 bool pending_approve(pending *self, oa_str id, pending_approver approver, oa_arena *arena, tools_outcome *outcome,
                      oa_error *error)
 {
-    change change;
+    change_record change;
     if (!queue_expire(self, error) || !load_approvable(self, id, approver, arena, &change, error))
         return false;
     bool ok;
@@ -157,7 +158,7 @@ bool pending_discard(pending *self, oa_str id, oa_str note, oa_arena *arena, too
 {
     if (!queue_expire(self, error))
         return false;
-    change change;
+    change_record change;
     sql *db = journal_write(self->journal);
     if (load_staged(db, id, arena, &change)) {
         change.outcome.note = note;
@@ -167,7 +168,7 @@ bool pending_discard(pending *self, oa_str id, oa_str note, oa_arena *arena, too
     return queue_commit(self, db, error);
 }
 
-static bool load_undoable(pending *self, sql *db, oa_str id, oa_arena *arena, change *change)
+static bool load_undoable(pending *self, sql *db, oa_str id, oa_arena *arena, change_record *change)
 {
     if (!id.ptr && !(id = change_store_latest_approved(db, self->workspace->root, arena)).ptr)
         return sql_fail(db, OA_ERROR_NOT_FOUND, "there is no approved change to undo");
@@ -183,7 +184,7 @@ static bool load_undoable(pending *self, sql *db, oa_str id, oa_arena *arena, ch
            sql_fail(db, OA_ERROR_CONFLICT, "%.*s is too old to undo", OA_STR_ARG(id));
 }
 
-static bool undo_file(pending *self, oa_str id, oa_arena *arena, change *change, oa_error *error)
+static bool undo_file(pending *self, oa_str id, oa_arena *arena, change_record *change, oa_error *error)
 {
     sql *db = journal_write(self->journal);
     if (load_undoable(self, db, id, arena, change))
@@ -200,7 +201,7 @@ static bool undo_file(pending *self, oa_str id, oa_arena *arena, change *change,
 
 bool pending_undo(pending *self, oa_str id, oa_arena *arena, tools_outcome *outcome, oa_error *error)
 {
-    change change = {0};
+    change_record change = {0};
     pthread_mutex_lock(&self->files);
     bool ok = undo_file(self, id, arena, &change, error);
     pthread_mutex_unlock(&self->files);
@@ -210,7 +211,7 @@ bool pending_undo(pending *self, oa_str id, oa_arena *arena, tools_outcome *outc
 
 static bool recover(pending *self, oa_str id, oa_arena *arena, oa_error *error)
 {
-    change change;
+    change_record change;
     sql *db = journal_read(self->journal);
     if (change_store_load(db, id, arena, &change))
         change_store_load_images(db, arena, &change);

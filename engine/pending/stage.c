@@ -9,7 +9,7 @@ void pending_set_performer(pending *self, pending_performer performer)
 bool pending_stage(pending *self, const pending_proposal *proposal, oa_arena *arena, pending_ticket *ticket,
                    oa_error *error)
 {
-    diff diff = {0};
+    unified_diff diff = {0};
     if (proposal->path.ptr && !diff_make(proposal->path, proposal->before.content, proposal->after,
                                          self->workspace->home, arena, &diff, error))
         return false;
@@ -24,7 +24,7 @@ bool pending_stage(pending *self, const pending_proposal *proposal, oa_arena *ar
 bool pending_read(pending *self, oa_str session, oa_str path, oa_arena *arena, workspace_file *file, oa_error *error)
 {
     sql *db = journal_read(self->journal);
-    change latest = {.outcome.id = change_store_latest_staged(db, session, path, self->workspace->root, arena)};
+    change_record latest = {.outcome.id = change_store_latest_staged(db, session, path, self->workspace->root, arena)};
     bool staged = latest.outcome.id.ptr && change_store_load_images(db, arena, &latest);
     if (!journal_end(db, error))
         return false;

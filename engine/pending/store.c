@@ -18,9 +18,9 @@ static const char *const migrations[] = {
     "CREATE INDEX change_undos_by_age ON change_undos (approved_at);",
 };
 
-bool change_store_migrate(journal *journal, oa_error *error)
+bool change_store_migrate(journal *history, oa_error *error)
 {
-    return journal_migrate(journal, "pending", migrations, OA_COUNT(migrations), error);
+    return journal_migrate(history, "pending", migrations, OA_COUNT(migrations), error);
 }
 
 /* A call that repeats one in doubt takes its place in the queue, and its doubt. */
@@ -38,7 +38,7 @@ static bool inherit_doubt(sql *db, const tools_action *action, oa_arena *arena)
     return repeated.count > 0;
 }
 
-pending_ticket change_store_add(sql *db, const pending_proposal *proposal, const diff *diff, const char *root,
+pending_ticket change_store_add(sql *db, const pending_proposal *proposal, const unified_diff *diff, const char *root,
                                 int64_t expires_at, oa_arena *arena)
 {
     pending_ticket ticket = {
@@ -63,9 +63,9 @@ static const tools_action *read_action(sql_row *row, int column, oa_arena *arena
     return sql_decode(row, column, &tools_action_descriptor, arena, action) ? action : NULL;
 }
 
-bool change_store_load(sql *db, oa_str id, oa_arena *arena, change *out)
+bool change_store_load(sql *db, oa_str id, oa_arena *arena, change_record *out)
 {
-    *out = (change){.outcome.id = id};
+    *out = (change_record){.outcome.id = id};
     sql_row *row = sql_first(db,
                              "SELECT summary, state, ok, output, note, session, root, path, action, in_doubt"
                              " FROM changes WHERE id = ?",
@@ -85,7 +85,7 @@ bool change_store_load(sql *db, oa_str id, oa_arena *arena, change *out)
     return !sql_failed(db);
 }
 
-bool change_store_load_images(sql *db, oa_arena *arena, change *out)
+bool change_store_load_images(sql *db, oa_arena *arena, change_record *out)
 {
     sql_row *row = sql_first(db, "SELECT mode, before, after FROM change_images WHERE id = ?", out->outcome.id);
     if (!row)
@@ -95,7 +95,7 @@ bool change_store_load_images(sql *db, oa_arena *arena, change *out)
     return true;
 }
 
-static void keep_for_undo(sql *db, const change *change, int64_t now)
+static void keep_for_undo(sql *db, const change_record *change, int64_t now)
 {
     sql_run(db, "UPDATE change_images SET diff = NULL, mode = ? WHERE id = ?", change->before.mode, change->outcome.id);
     sql_run(db, "INSERT OR IGNORE INTO change_undos (id, approved_at) VALUES (?, ?)", change->outcome.id, now);
@@ -104,7 +104,7 @@ static void keep_for_undo(sql *db, const change *change, int64_t now)
     sql_run(db, "DELETE FROM change_undos WHERE approved_at < ?", now - UNDO_WINDOW);
 }
 
-void change_store_save(sql *db, const change *change, int64_t now)
+void change_store_save(sql *db, const change_record *change, int64_t now)
 {
     const tools_outcome *outcome = &change->outcome;
     oa_opt_int ok = {outcome->ok.set, outcome->ok.value};
@@ -180,8 +180,8 @@ static oa_str read_id(sql_row *row, oa_arena *arena)
 
 oa_str_list change_store_staged_by(sql *db, oa_str session, oa_arena *arena)
 {
-    return read_ids(sql_query(db, "SELECT id FROM changes WHERE session = ? AND state = 'staged' ORDER BY seq", session),
-                    arena);
+    return read_ids(
+        sql_query(db, "SELECT id FROM changes WHERE session = ? AND state = 'staged' ORDER BY seq", session), arena);
 }
 
 oa_str_list change_store_half_done(sql *db, oa_arena *arena)
@@ -192,7 +192,8 @@ oa_str_list change_store_half_done(sql *db, oa_arena *arena)
 oa_str_list change_store_overdue(sql *db, int64_t now, oa_arena *arena)
 {
     return read_ids(
-        sql_query(db, "SELECT id FROM changes WHERE state = 'staged' AND expires_at <= ? AND NOT in_doubt", now), arena);
+        sql_query(db, "SELECT id FROM changes WHERE state = 'staged' AND expires_at <= ? AND NOT in_doubt", now),
+        arena);
 }
 
 pending_tally change_store_tally(sql *db, oa_str session)
@@ -209,7 +210,8 @@ pending_tally change_store_tally(sql *db, oa_str session)
 oa_str change_store_latest_approved(sql *db, const char *root, oa_arena *arena)
 {
     return read_id(
-        sql_first(db, "SELECT id FROM change_undos JOIN changes USING (id) WHERE root = ? ORDER BY turn DESC LIMIT 1", root),
+        sql_first(db, "SELECT id FROM change_undos JOIN changes USING (id) WHERE root = ? ORDER BY turn DESC LIMIT 1",
+                  root),
         arena);
 }
 
@@ -222,7 +224,7 @@ oa_str change_store_latest_staged(sql *db, oa_str session, oa_str path, const ch
                    arena);
 }
 
-oa_str change_store_earlier_staged(sql *db, const change *change, oa_arena *arena)
+oa_str change_store_earlier_staged(sql *db, const change_record *change, oa_arena *arena)
 {
     return read_id(sql_first(db,
                              "SELECT id FROM changes WHERE session = ? AND state = 'staged' AND path = ? AND seq < ?"

@@ -6,7 +6,7 @@
 #include "engine/pending/diff.h"
 #include "engine/pending/stage.h"
 
-typedef struct change {
+typedef struct change_record {
     tools_outcome outcome;
     oa_str session;
     oa_str root; /* of the Host that staged it */
@@ -17,21 +17,21 @@ typedef struct change {
     /* From change_store_load_images(). */
     workspace_file before;
     oa_str after;
-} change;
+} change_record;
 
-bool change_store_migrate(journal *journal, oa_error *error);
+bool change_store_migrate(journal *history, oa_error *error);
 
-pending_ticket change_store_add(sql *db, const pending_proposal *proposal, const diff *diff, const char *root,
+pending_ticket change_store_add(sql *db, const pending_proposal *proposal, const unified_diff *diff, const char *root,
                                 int64_t expires_at, oa_arena *arena);
 
 /* Fails the transaction if there is no such change. */
-bool change_store_load(sql *db, oa_str id, oa_arena *arena, change *out);
+bool change_store_load(sql *db, oa_str id, oa_arena *arena, change_record *out);
 
 /* False once they have been dropped. */
-bool change_store_load_images(sql *db, oa_arena *arena, change *out);
+bool change_store_load_images(sql *db, oa_arena *arena, change_record *out);
 
 /* Stores `outcome` and `in_doubt`, and keeps the images only while they can be of use. */
-void change_store_save(sql *db, const change *change, int64_t now);
+void change_store_save(sql *db, const change_record *change, int64_t now);
 
 void change_store_list(sql *db, oa_arena *arena, host_pending_change_list *changes);
 oa_str_list change_store_staged_by(sql *db, oa_str session, oa_arena *arena);
@@ -42,7 +42,7 @@ pending_tally change_store_tally(sql *db, oa_str session);
 /* Each is absent if there is none. */
 oa_str change_store_latest_approved(sql *db, const char *root, oa_arena *arena);
 oa_str change_store_latest_staged(sql *db, oa_str session, oa_str path, const char *root, oa_arena *arena);
-oa_str change_store_earlier_staged(sql *db, const change *change, oa_arena *arena);
+oa_str change_store_earlier_staged(sql *db, const change_record *change, oa_arena *arena);
 
 pending_path_list change_store_staged_paths(sql *db, oa_str session, const char *root, oa_arena *arena);
 

@@ -2,14 +2,14 @@
 #include "engine/base/sandbox.h"
 #include "engine/tools/call.h"
 
-static bool is_granted(const tool *tool, const tools_grants *grants)
+static bool is_granted(const tool *known, const tools_grants *grants)
 {
-    return grants_scopes(grants, tool->kind).count > 0;
+    return grants_scopes(grants, known->kind).count > 0;
 }
 
-static bool works(const toolbox *self, const tool *tool, oa_error *error)
+static bool works(const toolbox *self, const tool *known, oa_error *error)
 {
-    return tool->kind != TOOLS_GRANT_KIND_EXEC || sandbox_works(self->parts.sandbox, error);
+    return known->kind != TOOLS_GRANT_KIND_EXEC || sandbox_works(self->parts.sandbox, error);
 }
 
 tool_list toolbox_offer(toolbox *self, const tools_grants *grants, oa_arena *arena)
@@ -23,34 +23,34 @@ tool_list toolbox_offer(toolbox *self, const tools_grants *grants, oa_arena *are
 }
 
 /* The scope that an unlock hint names. No grant covers every host, so the user has to choose one. */
-static oa_str unlocking_scope(const tool *tool)
+static oa_str unlocking_scope(const tool *known)
 {
-    if (grants_kind_is_path(tool->kind))
+    if (grants_kind_is_path(known->kind))
         return OA_STR(".");
-    return tool->kind == TOOLS_GRANT_KIND_NETWORK ? OA_STR("example.com") : OA_STR("*");
+    return known->kind == TOOLS_GRANT_KIND_NETWORK ? OA_STR("example.com") : OA_STR("*");
 }
 
-static void lock(const toolbox *self, const tool *tool, oa_arena *arena, host_tool_catalog_entry *entry)
+static void lock(const toolbox *self, const tool *known, oa_arena *arena, host_tool_catalog_entry *entry)
 {
     tools_grants wider = {0};
     grants_merge(&wider, self->parts.grants, arena);
-    grants_add(&wider, tool->kind, unlocking_scope(tool), arena);
+    grants_add(&wider, known->kind, unlocking_scope(known), arena);
     entry->state = HOST_TOOL_CATALOG_ENTRY_STATE_LOCKED;
     entry->unlock_hint = grants_command(&wider, self->parts.workspace->root, arena);
-    OA_APPEND(arena, &entry->missing, oa_str_format(arena, "grant:%s", tools_grant_kind_name(tool->kind).ptr));
+    OA_APPEND(arena, &entry->missing, oa_str_format(arena, "grant:%s", tools_grant_kind_name(known->kind).ptr));
 }
 
-static host_tool_catalog_entry describe(const toolbox *self, const tool *tool, oa_arena *arena)
+static host_tool_catalog_entry describe(const toolbox *self, const tool *known, oa_arena *arena)
 {
-    host_tool_catalog_entry entry = {.name = oa_cstr(tool->name), .state = HOST_TOOL_CATALOG_ENTRY_STATE_AVAILABLE};
-    tools_catalog_details details = {.description = oa_cstr(tool->description), .grant = tool->kind};
+    host_tool_catalog_entry entry = {.name = oa_cstr(known->name), .state = HOST_TOOL_CATALOG_ENTRY_STATE_AVAILABLE};
+    tools_catalog_details details = {.description = oa_cstr(known->description), .grant = known->kind};
     oa_json_map_extend(&entry.extra, tools_catalog_details_to_json(&details, arena), arena);
     oa_error fault;
-    if (!works(self, tool, &fault)) {
+    if (!works(self, known, &fault)) {
         entry.state = HOST_TOOL_CATALOG_ENTRY_STATE_DISABLED;
         entry.reason = oa_str_copy(arena, oa_cstr(fault.message));
-    } else if (!is_granted(tool, self->parts.grants)) {
-        lock(self, tool, arena, &entry);
+    } else if (!is_granted(known, self->parts.grants)) {
+        lock(self, known, arena, &entry);
     }
     return entry;
 }

@@ -16,7 +16,8 @@ typedef struct layout {
 static void place(layout *self, sandbox_access access, oa_str path)
 {
     tool_call *call = self->call;
-    sandbox_add(&self->policy, access, workspace_absolute(call->box->parts.workspace, path, call->arena).ptr, call->arena);
+    sandbox_add(&self->policy, access, workspace_absolute(call->box->parts.workspace, path, call->arena).ptr,
+                call->arena);
 }
 
 static bool is_writable(const layout *self, oa_str path)
@@ -31,7 +32,8 @@ static bool shield(void *context, oa_str path, workspace_kind kind)
     if (kind == WORKSPACE_LINK)
         return false;
     /* A read-only mount does not stop a program from talking through a socket or a pipe. */
-    if (kind == WORKSPACE_SPECIAL || !(permit_opens(self->call, TOOLS_GRANT_KIND_READ, path) || is_writable(self, path))) {
+    if (kind == WORKSPACE_SPECIAL ||
+        !(permit_opens(self->call, TOOLS_GRANT_KIND_READ, path) || is_writable(self, path))) {
         place(self, SANDBOX_MASK, path);
         return false;
     }
@@ -64,11 +66,12 @@ static void shield_all(layout *self, oa_str_list scopes)
 
 static sandbox_policy lay_out(tool_call *call, bool writes)
 {
-    const workspace *workspace = call->box->parts.workspace;
+    const workspace *space = call->box->parts.workspace;
     layout self = {.call = call, .writes = writes};
     oa_str_list shown = {0};
     access_take_survey(&call->survey);
-    for (tools_grant_kind kind = TOOLS_GRANT_KIND_READ; kind <= (writes ? TOOLS_GRANT_KIND_WRITE : TOOLS_GRANT_KIND_READ); kind++) {
+    for (tools_grant_kind kind = TOOLS_GRANT_KIND_READ;
+         kind <= (writes ? TOOLS_GRANT_KIND_WRITE : TOOLS_GRANT_KIND_READ); kind++) {
         oa_str_list scopes = grants_scopes(call->caller->grants, kind);
         for (size_t i = 0; i < scopes.count; i++) {
             show(&self, kind, scopes.items[i]);
@@ -78,8 +81,8 @@ static sandbox_policy lay_out(tool_call *call, bool writes)
     shield_all(&self, shown);
     if (!self.shows_root)
         place(&self, SANDBOX_MASK, OA_STR(".")); /* an empty folder to start in */
-    if (oa_str_starts_with(workspace_relative(workspace->root, oa_cstr(workspace->home)), "/"))
-        place(&self, SANDBOX_MASK, oa_cstr(workspace->home));
+    if (oa_str_starts_with(workspace_relative(space->root, oa_cstr(space->home)), "/"))
+        place(&self, SANDBOX_MASK, oa_cstr(space->home));
     return self.policy;
 }
 
@@ -145,7 +148,9 @@ static bool execute(tool_call *call, bool writes)
     for (size_t i = 0; i < args->argv.count; i++)
         argv[i] = oa_str_copy(call->arena, args->argv.items[i]).ptr;
     process_job job = {
-        .command = {.argv = argv, .env = PROCESS_ARGV("NO_COLOR=1", "TERM=dumb"), .cwd = call->box->parts.workspace->root},
+        .command = {.argv = argv,
+                    .env = PROCESS_ARGV("NO_COLOR=1", "TERM=dumb"),
+                    .cwd = call->box->parts.workspace->root},
         .merge_output = true,
         .output_limit = call_output_limit(call) + PROCESS_DEFAULT_OUTPUT_LIMIT,
         .timeout_ms = COMMAND_TIMEOUT_MINUTES * MS_PER_MINUTE,

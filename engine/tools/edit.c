@@ -38,7 +38,8 @@ static bool find_once(oa_str text, oa_str old, oa_str path, size_t *at, oa_error
 {
     const char *first = memmem(text.ptr, text.len, old.ptr, old.len);
     if (!first || old.len == 0)
-        return oa_fail(error, OA_ERROR_INVALID, "`old` is not in %s; read the file and copy the text exactly", path.ptr);
+        return oa_fail(error, OA_ERROR_INVALID, "`old` is not in %s; read the file and copy the text exactly",
+                       path.ptr);
     *at = (size_t)(first - text.ptr);
     if (memmem(first + 1, text.len - *at - 1, old.ptr, old.len))
         return oa_fail(error, OA_ERROR_INVALID, "`old` occurs more than once in %s; add the text around it", path.ptr);
@@ -52,8 +53,8 @@ bool edit_file_run(tool_call *call)
     workspace_file before;
     /* Whether `old` is found tells what the file holds, so an edit is a read too. */
     if (!permit_path(call, TOOLS_GRANT_KIND_WRITE, args->path, &place) ||
-        !permit_path(call, TOOLS_GRANT_KIND_READ, args->path, &place) || !view_read_existing(call, place.path, &before) ||
-        !plain_text_check(before.content, place.path, &call->error))
+        !permit_path(call, TOOLS_GRANT_KIND_READ, args->path, &place) ||
+        !view_read_existing(call, place.path, &before) || !plain_text_check(before.content, place.path, &call->error))
         return false;
     oa_str old = plain_text_of(args->old, call->arena);
     size_t at;

@@ -45,7 +45,8 @@ bool fetch_url_run(tool_call *call)
     };
     oa_http_header_add(call->arena, &request.headers, "User-Agent", OA_STR("conifer"));
     oa_http_reply reply;
-    if (!permit_url(call, request.url, &call->error) || !oa_http_send(NULL, &request, call->arena, &reply, &call->error))
+    if (!permit_url(call, request.url, &call->error) ||
+        !oa_http_send(NULL, &request, call->arena, &reply, &call->error))
         return false;
     if (oa_str_has_nul(reply.body))
         return oa_fail(&call->error, OA_ERROR_INVALID, "%s is not text", reply.url);

@@ -46,9 +46,9 @@ bool read_file_run(tool_call *call)
         return oa_fail(&call->error, OA_ERROR_INVALID, "%s ends at line %" PRId64, place.path.ptr, total);
     oa_str page = first_page(skip_lines(text, first - 1), call_output_limit(call));
     int64_t shown = count_lines(page);
-    call_answer(call,
-                oa_str_format(call->arena, "read %" PRId64 " line%s of %s", shown, shown == 1 ? "" : "s", place.path.ptr),
-                page);
+    call_answer(
+        call, oa_str_format(call->arena, "read %" PRId64 " line%s of %s", shown, shown == 1 ? "" : "s", place.path.ptr),
+        page);
     if (first + shown <= total) {
         call->result.truncated = true;
         call_remark(call, "the file has %" PRId64 " lines; go on with from_line %" PRId64, total, first + shown);
@@ -62,8 +62,8 @@ bool list_dir_run(tool_call *call)
     workspace_place place;
     pending_path_list staged;
     workspace_entry_list entries;
-    if (!permit_tree(call, args->path.len > 0 ? args->path : OA_STR("."), &place) || !view_staged_paths(call, &staged) ||
-        !view_list(call, staged, place.path, call->arena, &entries))
+    if (!permit_tree(call, args->path.len > 0 ? args->path : OA_STR("."), &place) ||
+        !view_staged_paths(call, &staged) || !view_list(call, staged, place.path, call->arena, &entries))
         return false;
 
     oa_buf text = {.arena = call->arena};
@@ -71,7 +71,7 @@ bool list_dir_run(tool_call *call)
         oa_buf_add(&text, text_for_log(entries.items[i].name, call->arena));
         oa_buf_puts(&text, entries.items[i].kind == WORKSPACE_FOLDER ? "/\n" : "\n");
     }
-    oa_str summary = oa_str_format(call->arena, "%zu entr%s in %s", entries.count, entries.count == 1 ? "y" : "ies",
-                                   place.path.ptr);
+    oa_str summary =
+        oa_str_format(call->arena, "%zu entr%s in %s", entries.count, entries.count == 1 ? "y" : "ies", place.path.ptr);
     return call_answer(call, summary, oa_buf_str(&text));
 }

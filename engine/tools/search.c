@@ -86,7 +86,8 @@ static bool answer(search *self, oa_str path)
     if (self->gave_up)
         call_remark(call, "stopped after %d s; search a smaller folder", SEARCH_TIMEOUT_MS / 1000);
     if (self->too_large > 0)
-        call_remark(call, "files over %zu MiB that were not searched: %zu", WORKSPACE_FILE_LIMIT >> 20, self->too_large);
+        call_remark(call, "files over %zu MiB that were not searched: %zu", WORKSPACE_FILE_LIMIT >> 20,
+                    self->too_large);
     return true;
 }
 

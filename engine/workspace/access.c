@@ -28,14 +28,14 @@ static bool named(oa_str name, const char *const *patterns)
     return false;
 }
 
-static const char *guarded_file(const workspace *workspace, oa_str path)
+static const char *guarded_file(const workspace *space, oa_str path)
 {
     oa_str name = workspace_name_of(path);
     bool env = named(name, env_files) && !named(name, env_examples);
     if (!env && !named(name, key_files))
         return NULL;
     struct stat status;
-    if (workspace_stat(workspace, path, &status) && S_ISDIR(status.st_mode))
+    if (workspace_stat(space, path, &status) && S_ISDIR(status.st_mode))
         return NULL; /* Python's virtual environments are often called .env. */
     return env ? "an environment file" : "a private key";
 }
@@ -52,12 +52,12 @@ static const char *guarded_folder(oa_str home, tools_grant_kind kind, oa_str pat
     return named(name, key_folders) ? "in a folder of keys" : NULL;
 }
 
-access_guard access_guard_by_name(const workspace *workspace, tools_grant_kind kind, oa_str path)
+access_guard access_guard_by_name(const workspace *space, tools_grant_kind kind, oa_str path)
 {
-    const char *what = guarded_file(workspace, path);
+    const char *what = guarded_file(space, path);
     if (what)
         return (access_guard){what, path.len};
-    oa_str home = workspace_relative(workspace->root, oa_cstr(workspace->home));
+    oa_str home = workspace_relative(space->root, oa_cstr(space->home));
     for (size_t depth = path.len; depth > 0; depth--)
         if ((depth == path.len || path.ptr[depth] == '/') &&
             (what = guarded_folder(home, kind, oa_str_slice(path, 0, depth))))
@@ -78,9 +78,9 @@ static bool holds_key(oa_str text)
     return false;
 }
 
-static bool file_holds_key(const workspace *workspace, oa_str path)
+static bool file_holds_key(const workspace *space, oa_str path)
 {
-    int fd = workspace_open_file(workspace, path, O_RDONLY | O_NONBLOCK);
+    int fd = workspace_open_file(space, path, O_RDONLY | O_NONBLOCK);
     if (fd < 0)
         return false;
     char text[LARGEST_KEY];

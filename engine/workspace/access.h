@@ -31,7 +31,7 @@ typedef struct access_survey {
 } access_survey;
 
 /* The guard that a path has by its spelling alone. `kind` is read or write. */
-access_guard access_guard_by_name(const workspace *workspace, tools_grant_kind kind, oa_str path);
+access_guard access_guard_by_name(const workspace *space, tools_grant_kind kind, oa_str path);
 
 /* The guard on a canonical path: by its name, by what the file holds, or by another hard link to it. */
 access_guard access_guard_of(access_survey *survey, tools_grant_kind kind, oa_str path);

@@ -136,7 +136,8 @@ bool workspace_write(const workspace *self, oa_str path, workspace_file file, oa
     if (file.content.ptr)
         ok = replace(folder, name, file.content, file.mode ? file.mode : self->new_file_mode, error);
     else
-        ok = (unlinkat(folder, name, 0) == 0 && fsync(folder) == 0) || oa_fail_errno(error, "cannot remove %s", path.ptr);
+        ok = (unlinkat(folder, name, 0) == 0 && fsync(folder) == 0) ||
+             oa_fail_errno(error, "cannot remove %s", path.ptr);
     close(folder);
     return ok;
 }

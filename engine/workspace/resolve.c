@@ -38,21 +38,21 @@ oa_str workspace_name_of(oa_str path)
 }
 
 /* A walk from the top of the file system. Unlike realpath(3), it goes on through names that do not exist. */
-typedef struct walk {
+typedef struct descent {
     const workspace *workspace;
     oa_buf reached; /* absolute; empty for "/" */
     oa_str rest;
     workspace_place *place;
-} walk;
+} descent;
 
-static void step_up(walk *self)
+static void step_up(descent *self)
 {
     if (self->reached.len > 0)
         self->reached.len -= workspace_name_of(oa_buf_str(&self->reached)).len + 1;
 }
 
 /* Puts the target of the link that was just reached in front of the names that are left. */
-static void follow(walk *self, oa_str target)
+static void follow(descent *self, oa_str target)
 {
     oa_arena *arena = self->reached.arena;
     oa_str tail = self->rest.len > 0 ? oa_str_format(arena, "/%.*s", OA_STR_ARG(self->rest)) : OA_STR("");
@@ -66,7 +66,7 @@ static void follow(walk *self, oa_str target)
     self->rest = oa_str_format(arena, "%.*s%s", OA_STR_ARG(target), tail.ptr);
 }
 
-static void step(walk *self, oa_str name)
+static void step(descent *self, oa_str name)
 {
     if (oa_str_is(name, "..")) {
         step_up(self);
@@ -84,7 +84,7 @@ bool workspace_resolve(const workspace *self, oa_str asked, oa_arena *arena, wor
     if (asked.len >= PATH_MAX || oa_str_has_nul(asked))
         return oa_fail(error, OA_ERROR_INVALID, "a path must be under %d bytes, and hold no NUL", PATH_MAX);
     *place = (workspace_place){0};
-    walk walk = {.workspace = self, .reached = {.arena = arena}, .rest = asked, .place = place};
+    descent walk = {.workspace = self, .reached = {.arena = arena}, .rest = asked, .place = place};
     if (!oa_str_starts_with(asked, "/") && strcmp(self->root, "/") != 0)
         oa_buf_puts(&walk.reached, self->root);
 

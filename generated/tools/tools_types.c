@@ -25,35 +25,141 @@ const oa_type tools_grants_descriptor = {
     .accepts = OA_JSON_OBJECT,
     .size = sizeof(tools_grants),
     .fields = (const oa_field[]){
-        {.name = OA_STR_INIT("read"), .ref = {.type = &tools_scopes_descriptor, .boxed = true},
-         .offset = offsetof(tools_grants, read)},
-        {.name = OA_STR_INIT("write"), .ref = {.type = &tools_scopes_descriptor, .boxed = true},
-         .offset = offsetof(tools_grants, write)},
-        {.name = OA_STR_INIT("exec"), .ref = {.type = &tools_scopes_descriptor, .boxed = true},
-         .offset = offsetof(tools_grants, exec)},
-        {.name = OA_STR_INIT("network"), .ref = {.type = &tools_scopes_descriptor, .boxed = true},
-         .offset = offsetof(tools_grants, network)},
-        {.name = OA_STR_INIT("mcp"), .ref = {.type = &tools_scopes_descriptor, .boxed = true},
-         .offset = offsetof(tools_grants, mcp)},
-        {.name = OA_STR_INIT("observe"), .ref = {.type = &tools_scopes_descriptor, .boxed = true},
-         .offset = offsetof(tools_grants, observe)},
-        {.name = OA_STR_INIT("archive"), .ref = {.type = &tools_scopes_descriptor, .boxed = true},
-         .offset = offsetof(tools_grants, archive)},
-    },
-    .field_count = 7,
-};
-
-const oa_type tools_scopes_descriptor = {
-    .kind = OA_KIND_LIST,
-    .accepts = OA_JSON_ARRAY,
-    .item = {
-        .type = &(const oa_type){
-            .kind = OA_KIND_STRING,
-            .accepts = OA_JSON_STRING,
-            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+        {
+            .name = OA_STR_INIT("read"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {
+                        .type = &(const oa_type){
+                            .kind = OA_KIND_STRING,
+                            .accepts = OA_JSON_STRING,
+                            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+                        },
+                    },
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_grants, read),
+        },
+        {
+            .name = OA_STR_INIT("write"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {
+                        .type = &(const oa_type){
+                            .kind = OA_KIND_STRING,
+                            .accepts = OA_JSON_STRING,
+                            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+                        },
+                    },
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_grants, write),
+        },
+        {
+            .name = OA_STR_INIT("exec"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {
+                        .type = &(const oa_type){
+                            .kind = OA_KIND_STRING,
+                            .accepts = OA_JSON_STRING,
+                            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+                        },
+                    },
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_grants, exec),
+        },
+        {
+            .name = OA_STR_INIT("network"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {
+                        .type = &(const oa_type){
+                            .kind = OA_KIND_STRING,
+                            .accepts = OA_JSON_STRING,
+                            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+                        },
+                    },
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_grants, network),
+        },
+        {
+            .name = OA_STR_INIT("mcp"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {
+                        .type = &(const oa_type){
+                            .kind = OA_KIND_STRING,
+                            .accepts = OA_JSON_STRING,
+                            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+                        },
+                    },
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_grants, mcp),
+        },
+        {
+            .name = OA_STR_INIT("observe"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {
+                        .type = &(const oa_type){
+                            .kind = OA_KIND_STRING,
+                            .accepts = OA_JSON_STRING,
+                            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+                        },
+                    },
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_grants, observe),
+        },
+        {
+            .name = OA_STR_INIT("archive"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {
+                        .type = &(const oa_type){
+                            .kind = OA_KIND_STRING,
+                            .accepts = OA_JSON_STRING,
+                            .rules = &(const oa_rules){.length = {.min = 1, .max = 4096, .has_max = true}},
+                        },
+                    },
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_grants, archive),
         },
     },
-    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 256, .has_max = true}},
+    .field_count = 7,
 };
 
 const oa_type tools_read_file_descriptor = {
@@ -267,6 +373,21 @@ const oa_type tools_change_details_descriptor = {
     .field_count = 4,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(tools_change_details, extra),
+};
+
+const oa_type tools_catalog_details_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(tools_catalog_details),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("description"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(tools_catalog_details, description)},
+        {.name = OA_STR_INIT("grant"), .ref = {.type = &tools_grant_kind_descriptor}, .required = true,
+         .offset = offsetof(tools_catalog_details, grant)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(tools_catalog_details, extra),
 };
 
 const oa_json tools_read_file_schema = {

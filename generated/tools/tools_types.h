@@ -11,7 +11,6 @@
 OA_BEGIN_DECLS
 
 typedef struct tools_grants tools_grants;
-typedef struct tools_scopes tools_scopes;
 typedef struct tools_read_file tools_read_file;
 typedef struct tools_list_dir tools_list_dir;
 typedef struct tools_search tools_search;
@@ -23,6 +22,7 @@ typedef struct tools_fetch_url tools_fetch_url;
 typedef struct tools_action tools_action;
 typedef struct tools_outcome tools_outcome;
 typedef struct tools_change_details tools_change_details;
+typedef struct tools_catalog_details tools_catalog_details;
 
 typedef enum tools_grant_kind OA_ENUM_BASE {
     TOOLS_GRANT_KIND_READ = 1,
@@ -46,20 +46,15 @@ typedef enum tools_change_state OA_ENUM_BASE {
 } tools_change_state;
 OA_DECLARE_ENUM(tools_change_state)
 
-struct tools_scopes {
-    OA_LIST_OF(oa_str);
-};
-OA_DECLARE_CODEC(tools_scopes)
-
 /* What an agent may do. What is absent is denied. */
 struct tools_grants {
-    tools_scopes read; /* optional */
-    tools_scopes write; /* optional */
-    tools_scopes exec; /* optional */
-    tools_scopes network; /* optional */
-    tools_scopes mcp; /* optional */
-    tools_scopes observe; /* optional */
-    tools_scopes archive; /* optional */
+    oa_str_list read; /* optional */
+    oa_str_list write; /* optional */
+    oa_str_list exec; /* optional */
+    oa_str_list network; /* optional */
+    oa_str_list mcp; /* optional */
+    oa_str_list observe; /* optional */
+    oa_str_list archive; /* optional */
 };
 OA_DECLARE_CODEC(tools_grants)
 
@@ -145,6 +140,14 @@ struct tools_change_details {
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(tools_change_details)
+
+/* The members that toolCatalog adds to a ToolCatalogEntry. */
+struct tools_catalog_details {
+    oa_str description;
+    tools_grant_kind grant;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(tools_catalog_details)
 
 /* The JSON Schema of tools_read_file. */
 extern const oa_json tools_read_file_schema;
