@@ -2,6 +2,7 @@ add_subdirectory(runtime)
 
 add_library(codegen
     emit/c.c
+    emit/client.c
     emit/contract_test.c
     emit/descriptors.c
     emit/emit.c

@@ -1,1 +1,2 @@
 add_subdirectory(conifer)
+add_subdirectory(package)

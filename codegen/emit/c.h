@@ -63,4 +63,10 @@ oa_str c_describe_operation(const emitter *e, const api_operation *operation);
 /* Whether the operation has an arguments struct. */
 bool c_has_arguments(const api_operation *operation);
 
+/* Whether its body can be bytes, which come with their media type. */
+bool c_takes_bytes(const api_operation *operation);
+
+/* The members of a struct that hold a request's body. */
+void c_body_members(const emitter *e, oa_buf *out, const api_operation *operation);
+
 #endif

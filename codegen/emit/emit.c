@@ -16,5 +16,6 @@ void emit_all(emitter *e)
         return;
     emit_operations(e);
     emit_server(e);
+    emit_client(e);
     emit_contract_test(e);
 }

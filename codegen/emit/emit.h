@@ -29,6 +29,7 @@ void emit_types_header(emitter *e);
 void emit_types_source(emitter *e);
 void emit_operations(emitter *e);
 void emit_server(emitter *e);
+void emit_client(emitter *e);
 void emit_contract_test(emitter *e);
 
 #endif

@@ -14,6 +14,21 @@ bool c_has_arguments(const api_operation *operation)
     return operation->parameters.count > 0 || operation->request_node;
 }
 
+bool c_takes_bytes(const api_operation *operation)
+{
+    return operation->request.media == OA_MEDIA_BYTES || operation->other_media_types.count > 0;
+}
+
+void c_body_members(const emitter *e, oa_buf *out, const api_operation *operation)
+{
+    if (operation->request_node)
+        c_member(e, out, operation->request_node, api_c_type(e->api, operation->body.ref), "body");
+    if (operation->other_media_types.count > 0)
+        oa_buf_puts(out, "    /* In place of `body`, for a body of another media type. */\n    oa_str bytes;\n");
+    if (c_takes_bytes(operation))
+        oa_buf_puts(out, "    oa_str media_type;\n");
+}
+
 static void declare_operation(const emitter *e, oa_buf *out, const api_operation *operation)
 {
     oa_buf_putc(out, '\n');
@@ -26,8 +41,7 @@ static void declare_operation(const emitter *e, oa_buf *out, const api_operation
         const api_parameter *parameter = &operation->parameters.items[i];
         c_member(e, out, parameter->node, api_c_type(e->api, parameter->parameter.field.ref), parameter->c_name);
     }
-    if (operation->request_node)
-        c_member(e, out, operation->request_node, api_c_type(e->api, operation->body.ref), "body");
+    c_body_members(e, out, operation);
     oa_buf_printf(out, "} %s_args;\n", operation->c_name);
 }
 

@@ -10,11 +10,6 @@ static bool is_unboxed(const oa_parameter *parameter)
     return parameter->fallback && (kind == OA_KIND_BOOL || kind == OA_KIND_INTEGER || kind == OA_KIND_NUMBER);
 }
 
-static bool takes_bytes(const api_operation *operation)
-{
-    return operation->request.media == OA_MEDIA_BYTES || operation->other_media_types.count > 0;
-}
-
 static void emit_call(const emitter *e, oa_buf *out, const api_operation *operation)
 {
     oa_buf_printf(out, "typedef struct %s_call {\n", operation->c_name);
@@ -25,12 +20,7 @@ static void emit_call(const emitter *e, oa_buf *out, const api_operation *operat
         ref.boxed &= !is_unboxed(&parameter->parameter);
         c_member(e, out, parameter->node, api_c_type(e->api, ref), parameter->c_name);
     }
-    if (operation->request_node)
-        c_member(e, out, operation->request_node, api_c_type(e->api, operation->body.ref), "body");
-    if (operation->other_media_types.count > 0)
-        oa_buf_puts(out, "    /* In place of `body`, if that came as another media type. */\n    oa_str bytes;\n");
-    if (takes_bytes(operation))
-        oa_buf_puts(out, "    oa_str media_type;\n");
+    c_body_members(e, out, operation);
     oa_buf_printf(out, "} %s_call;\n\nint %s(%s_call *call);\n", operation->c_name, operation->c_name,
                   operation->c_name);
 }
@@ -110,7 +100,7 @@ static void emit_thunk(const emitter *e, oa_buf *out, const api_operation *opera
     }
     if (operation->other_media_types.count > 0)
         oa_buf_puts(out, "        .bytes = oa_exchange_other_body(exchange),\n");
-    if (takes_bytes(operation))
+    if (c_takes_bytes(operation))
         oa_buf_puts(out, "        .media_type = oa_exchange_media_type(exchange),\n");
     oa_buf_printf(out, "%s    });\n}\n", operation->request_node ? "        .body = args->body,\n" : "");
 }

@@ -84,6 +84,7 @@ typedef struct api_response {
     api_parameter_list headers; /* which get no C */
     const char *word;           /* "ok", "not_found"; unique within the operation */
     const char *c_name;         /* of the function that sends it */
+    const char *client_member;  /* in the client's result */
 } api_response;
 
 typedef struct api_operation {
@@ -100,6 +101,11 @@ typedef struct api_operation {
         OA_LIST_OF(api_response);
     } responses;
     const char *c_name;
+    struct {
+        const char *call;
+        const char *result;
+        const char *stream;
+    } client; /* C names */
 } api_operation;
 
 typedef struct api_type_list {

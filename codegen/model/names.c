@@ -177,6 +177,19 @@ static void name_parameters(namer *names, api_operation *operation)
     }
 }
 
+static void name_client(namer *names, api_operation *operation)
+{
+    const char *owner = namer_join(names, names->api->prefix, OA_STR("client"));
+    operation->client.call = namer_claim(names, namer_join(names, owner, operation->id), "_op", NULL);
+    operation->client.result = namer_claim(names, namer_join(names, operation->c_name, OA_STR("result")), "_op", NULL);
+    operation->client.stream = namer_claim(names, namer_join(names, operation->c_name, OA_STR("stream")), "_op", NULL);
+    namer_reserve_members(names, &operation->client, "http context");
+    for (size_t i = 0; i < operation->responses.count; i++) {
+        api_response *response = &operation->responses.items[i];
+        response->client_member = namer_member(names, &operation->client, oa_cstr(response->word), "_other");
+    }
+}
+
 static const char *prefix_from_file_name(const api *self)
 {
     oa_str stem = {self->file_name, strcspn(self->file_name, ".")};
@@ -211,6 +224,8 @@ void api_name(api *self, const char *prefix)
     for (size_t i = 0; i < self->types.count; i++)
         if (self->types.items[i]->c_name)
             name_members(&n.namer, self->types.items[i]);
-    for (size_t i = 0; i < self->operations.count; i++)
+    for (size_t i = 0; i < self->operations.count; i++) {
         name_parameters(&n.namer, &self->operations.items[i]);
+        name_client(&n.namer, &self->operations.items[i]);
+    }
 }

@@ -96,25 +96,27 @@ static const oa_type *field_type(const oa_type *type, oa_str name)
     return NULL;
 }
 
-/* The member that a query name sets: "filter[size]" sets "size", and so does "size" if the schema names it. */
-static oa_str member_key(const oa_field *field, oa_str name)
+/* The member that a query name sets: "filter[size]" sets "size", and so does "size" in a spread object that has it. */
+static oa_str member_key(const oa_parameter *parameter, oa_str name)
 {
+    const oa_field *field = &parameter->field;
     size_t length = field->name.len;
     if (name.len > length + 2 && oa_str_starts_with(name, field->name.ptr) && name.ptr[length] == '[' &&
         name.ptr[name.len - 1] == ']')
         return oa_str_slice(name, length + 1, name.len - 1);
-    return field_type(field->ref.type, name) ? name : (oa_str){0};
+    return parameter->style != OA_STYLE_DEEP && field_type(field->ref.type, name) ? name : (oa_str){0};
 }
 
 /* An object that is spread over the query, or NULL if no part of it is there. */
-static const oa_json *gather_object(const oa_input *input, const oa_field *field, oa_decoder *decoder)
+static const oa_json *gather_object(const oa_input *input, const oa_parameter *parameter, oa_decoder *decoder)
 {
+    const oa_field *field = &parameter->field;
     oa_arena *arena = input->arena;
     oa_json object = {.kind = OA_JSON_OBJECT};
     member_list members = {0};
     for (size_t i = 0; i < input->query.count; i++) {
         oa_pair pair = input->query.items[i];
-        oa_str key = member_key(field, pair.name);
+        oa_str key = member_key(parameter, pair.name);
         if (!key.ptr)
             continue;
         if (oa_json_find(&object, key) || !oa_utf8_is_valid(key) || !oa_utf8_is_valid(pair.value)) {
@@ -150,7 +152,7 @@ static void bind_absent(const oa_input *input, const oa_parameter *parameter, oa
 {
     const oa_field *field = &parameter->field;
     bool may_be_spread = parameter->in == OA_IN_QUERY && (field->ref.type->accepts & OA_JSON_OBJECT);
-    const oa_json *value = may_be_spread ? gather_object(input, field, decoder) : NULL;
+    const oa_json *value = may_be_spread ? gather_object(input, parameter, decoder) : NULL;
     /* An object with no members is spread as nothing at all. */
     static const oa_json empty = {.kind = OA_JSON_OBJECT};
     if (!value && field->required && parameter->style == OA_STYLE_SPREAD)
