@@ -75,6 +75,7 @@ bool checkpoint_read(const char *folder, oa_arena *arena, checkpoint *out, oa_er
         !read_json(folder, TOKENIZER_CONFIG, &hub_tokenizer_config_descriptor, arena, &out->tokenizer_config, error) ||
         !read_text(folder, CHAT_TEMPLATE, arena, &out->chat_template, error))
         return false;
+    out->chat_template = oa_str_skip_bom(out->chat_template);
     if (!out->chat_template.ptr)
         out->chat_template = default_template(out->tokenizer_config.chat_template);
     return true;

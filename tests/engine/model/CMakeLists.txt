@@ -9,3 +9,5 @@ if(TARGET conifer-worker)
     conifer_test(worker_tokens LINK worker_llama tiny_model)
     conifer_test(model_local LINK model_chatting engine_base tiny_model NEEDS conifer-worker)
 endif()
+
+add_subdirectory(pull)
