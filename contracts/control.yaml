@@ -7,6 +7,25 @@ info:
     routes that no frozen contract has. Routes under /control/v1 answer on loopback only, and need the operator
     credential in `x-conifer-operator`.
 paths:
+  /control/v1/undo:
+    post:
+      operationId: undoChange
+      summary: Puts back what an approved change replaced, if its file has not changed since.
+      requestBody:
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/UndoRequest'}
+      responses:
+        '200':
+          description: The file is as it was before the change.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/UndoneChange'}
+        '404': {description: 'There is no such change, or none is left to undo.'}
+        '409':
+          description: >-
+            Nothing was written. The file has changed since, or the change is not approved, was a command or an MCP
+            call, or is too old.
   /health:
     get:
       operationId: health
@@ -109,11 +128,49 @@ components:
       required: [verb, target, by, outcome]
       additionalProperties: false
 
+    UndoRequest:
+      type: object
+      properties:
+        id: {type: string, description: 'The change. Without it, the file change that was approved last and stands.'}
+      additionalProperties: false
+    UndoneChange:
+      type: object
+      properties:
+        id: {type: string}
+        summary: {type: string}
+      required: [id, summary]
+      additionalProperties: false
+
     Config:
       type: object
       description: config.toml.
       properties:
         serve: {$ref: '#/components/schemas/ServeSettings'}
+        mcp: {$ref: '#/components/schemas/McpServers'}
+      additionalProperties: false
+    McpServers:
+      type: object
+      description: The [mcp.NAME] tables. A name holds no double underscore, which parts it from a tool's.
+      propertyNames: {pattern: '^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*$', maxLength: 32}
+      additionalProperties: {$ref: '#/components/schemas/McpServer'}
+    McpServer:
+      type: object
+      description: A program that speaks MCP on its standard input and output.
+      properties:
+        command: {type: string, minLength: 1}
+        args: {type: array, items: {type: string}}
+        env: {type: object, additionalProperties: {type: string}}
+        read_only:
+          type: array
+          description: The tools that run without approval, by the server's names for them. "*" is all of them.
+          items: {type: string}
+        timeout_secs:
+          type: integer
+          minimum: 1
+          maximum: 86400
+          default: 60
+          description: How long it may take to start, and to answer one call.
+      required: [command]
       additionalProperties: false
     ServeSettings:
       type: object

@@ -8,8 +8,11 @@
 
 static const oa_contract_tests tests = {
     .api = &control_api,
-    .routes = (const oa_route_case[]){{.operation = &control_health_operation, .path = "/health"}},
-    .route_count = 1,
+    .routes = (const oa_route_case[]){
+        {.operation = &control_undo_change_operation, .path = "/control/v1/undo"},
+        {.operation = &control_health_operation, .path = "/health"},
+    },
+    .route_count = 2,
 };
 
 int main(void)

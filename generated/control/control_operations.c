@@ -5,6 +5,27 @@
  */
 #include "control_operations.h"
 
+const oa_operation control_undo_change_operation = {
+    .id = "undoChange",
+    .method = "POST",
+    .path = "/control/v1/undo",
+    .args_size = sizeof(control_undo_change_args),
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+     .ref = {.type = &control_undo_request_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &control_undo_request_descriptor, .boxed = true},
+     .offset = offsetof(control_undo_change_args, body)},
+    .responses = (const oa_response[]){
+        {
+            .status = 200,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &control_undone_change_descriptor}},
+        },
+        {.status = 404},
+        {.status = 409},
+    },
+    .response_count = 3,
+};
+
 const oa_operation control_health_operation = {
     .id = "health",
     .method = "GET",
@@ -22,6 +43,6 @@ const oa_operation control_health_operation = {
 const oa_api control_api = {
     .title = "Conifer control",
     .version = "1.0.0",
-    .operations = (const oa_operation *const[]){&control_health_operation},
-    .operation_count = 1,
+    .operations = (const oa_operation *const[]){&control_undo_change_operation, &control_health_operation},
+    .operation_count = 2,
 };

@@ -14,6 +14,16 @@ OA_BEGIN_DECLS
 extern const oa_api control_api;
 
 /*
+ * undoChange: POST /control/v1/undo
+ *
+ * Puts back what an approved change replaced, if its file has not changed since.
+ */
+extern const oa_operation control_undo_change_operation;
+typedef struct control_undo_change_args {
+    control_undo_request *body;
+} control_undo_change_args;
+
+/*
  * health: GET /health
  *
  * Says that the Host is alive. Needs no bearer token.

@@ -5,6 +5,17 @@
  */
 #include "control_server.h"
 
+static int oa_route_of_undoChange(oa_exchange *exchange, void *bound)
+{
+    const control_undo_change_args *args = bound;
+    return control_undo_change(&(control_undo_change_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
 static int oa_route_of_health(oa_exchange *exchange, void *bound)
 {
     (void)bound;
@@ -17,6 +28,9 @@ static int oa_route_of_health(oa_exchange *exchange, void *bound)
 
 const oa_route_table control_routes = {
     .api = &control_api,
-    .routes = (const oa_route[]){{.operation = &control_health_operation, .serve = oa_route_of_health}},
-    .route_count = 1,
+    .routes = (const oa_route[]){
+        {.operation = &control_undo_change_operation, .serve = oa_route_of_undoChange},
+        {.operation = &control_health_operation, .serve = oa_route_of_health},
+    },
+    .route_count = 2,
 };

@@ -17,6 +17,42 @@ OA_BEGIN_DECLS
 extern const oa_route_table control_routes;
 
 /*
+ * undoChange: POST /control/v1/undo
+ *
+ * Puts back what an approved change replaced, if its file has not changed since.
+ */
+typedef struct control_undo_change_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    control_undo_request *body;
+} control_undo_change_call;
+
+int control_undo_change(control_undo_change_call *call);
+
+/* The file is as it was before the change. */
+static inline int control_undo_change_ok(control_undo_change_call *call, const control_undone_change *body)
+{
+    return oa_reply(call->exchange, 200, &control_undo_change_operation.responses[0].content, body);
+}
+
+/* There is no such change, or none is left to undo. */
+static inline int control_undo_change_not_found(control_undo_change_call *call)
+{
+    return oa_reply(call->exchange, 404, &control_undo_change_operation.responses[1].content, NULL);
+}
+
+/*
+ * Nothing was written. The file has changed since, or the change is not approved, was a command or an MCP call, or is
+ * too old.
+ */
+static inline int control_undo_change_conflict(control_undo_change_call *call)
+{
+    return oa_reply(call->exchange, 409, &control_undo_change_operation.responses[2].content, NULL);
+}
+
+/*
  * health: GET /health
  *
  * Says that the Host is alive. Needs no bearer token.

@@ -178,6 +178,30 @@ const oa_type control_act_descriptor = {
     .field_count = 5,
 };
 
+const oa_type control_undo_request_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_undo_request),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(control_undo_request, id)},
+    },
+    .field_count = 1,
+};
+
+const oa_type control_undone_change_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_undone_change),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_undone_change, id)},
+        {.name = OA_STR_INIT("summary"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_undone_change, summary)},
+    },
+    .field_count = 2,
+};
+
 const oa_type control_config_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -185,8 +209,89 @@ const oa_type control_config_descriptor = {
     .fields = (const oa_field[]){
         {.name = OA_STR_INIT("serve"), .ref = {.type = &control_serve_settings_descriptor, .boxed = true},
          .offset = offsetof(control_config, serve)},
+        {.name = OA_STR_INIT("mcp"), .ref = {.type = &control_mcp_servers_descriptor, .boxed = true},
+         .offset = offsetof(control_config, mcp)},
     },
-    .field_count = 1,
+    .field_count = 2,
+};
+
+const oa_type control_mcp_servers_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_mcp_servers),
+    .extra = {.type = &control_mcp_server_descriptor},
+    .extra_offset = offsetof(control_mcp_servers, extra),
+    .rules = &(const oa_rules){
+        .member_names = {
+            .type = &(const oa_type){
+                .kind = OA_KIND_ANY,
+                .accepts = OA_JSON_ANY,
+                .rules = &(const oa_rules){
+                    .length = {.min = 0, .max = 32, .has_max = true},
+                    .pattern = &(oa_pattern){.source = OA_STR_INIT("^[A-Za-z0-9]+([_-][A-Za-z0-9]+)*$")},
+                },
+            },
+        },
+    },
+};
+
+const oa_type control_mcp_server_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_mcp_server),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("command"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.length = {.min = 1}},
+                },
+            },
+            .required = true,
+            .offset = offsetof(control_mcp_server, command),
+        },
+        {
+            .name = OA_STR_INIT("args"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_mcp_server, args),
+        },
+        {.name = OA_STR_INIT("env"), .ref = {.type = &control_mcp_server_env_descriptor, .boxed = true},
+         .offset = offsetof(control_mcp_server, env)},
+        {
+            .name = OA_STR_INIT("read_only"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_mcp_server, read_only),
+        },
+        {
+            .name = OA_STR_INIT("timeout_secs"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}, .maximum = {.set = true, .value = 86400}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_mcp_server, timeout_secs),
+        },
+    },
+    .field_count = 5,
 };
 
 const oa_type control_serve_settings_descriptor = {
@@ -406,6 +511,14 @@ const oa_type control_act_outcome_descriptor = {
     .accepts = OA_JSON_STRING,
     .names = (const oa_str[]){OA_STR_INIT("applied"), OA_STR_INIT("refused")},
     .name_count = 2,
+};
+
+const oa_type control_mcp_server_env_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_mcp_server_env),
+    .extra = {.type = &oa_string_descriptor},
+    .extra_offset = offsetof(control_mcp_server_env, extra),
 };
 
 const oa_type control_serve_settings_bind_descriptor = {

@@ -19,9 +19,18 @@ typedef struct control_token control_token;
 typedef struct control_version control_version;
 typedef struct control_peer control_peer;
 typedef struct control_act control_act;
+typedef struct control_undo_request control_undo_request;
+typedef struct control_undone_change control_undone_change;
 typedef struct control_config control_config;
+typedef struct control_mcp_servers control_mcp_servers;
+typedef struct control_mcp_server control_mcp_server;
 typedef struct control_serve_settings control_serve_settings;
+typedef struct control_mcp_server_env control_mcp_server_env;
+typedef struct control_mcp_server_map control_mcp_server_map;
+typedef struct control_mcp_server_entry control_mcp_server_entry;
 typedef struct control_violation_list control_violation_list;
+typedef struct control_str_map control_str_map;
+typedef struct control_str_entry control_str_entry;
 
 typedef enum control_act_outcome OA_ENUM_BASE {
     CONTROL_ACT_OUTCOME_APPLIED = 1,
@@ -35,8 +44,16 @@ typedef enum control_serve_settings_bind OA_ENUM_BASE {
 } control_serve_settings_bind;
 OA_DECLARE_ENUM(control_serve_settings_bind)
 
+struct control_mcp_server_map {
+    OA_LIST_OF(control_mcp_server_entry);
+};
+
 struct control_violation_list {
     OA_LIST_OF(control_violation);
+};
+
+struct control_str_map {
+    OA_LIST_OF(control_str_entry);
 };
 
 struct control_problem {
@@ -116,11 +133,42 @@ struct control_act {
 };
 OA_DECLARE_CODEC(control_act)
 
+struct control_undo_request {
+    /* The change. Without it, the file change that was approved last and stands. */
+    oa_str id; /* optional */
+};
+OA_DECLARE_CODEC(control_undo_request)
+
+struct control_undone_change {
+    oa_str id;
+    oa_str summary;
+};
+OA_DECLARE_CODEC(control_undone_change)
+
 /* config.toml. */
 struct control_config {
     control_serve_settings *serve; /* optional */
+    control_mcp_servers *mcp; /* optional */
 };
 OA_DECLARE_CODEC(control_config)
+
+/* The [mcp.NAME] tables. A name holds no double underscore, which parts it from a tool's. */
+struct control_mcp_servers {
+    control_mcp_server_map extra;
+};
+OA_DECLARE_CODEC(control_mcp_servers)
+
+/* A program that speaks MCP on its standard input and output. */
+struct control_mcp_server {
+    oa_str command;
+    oa_str_list args; /* optional */
+    control_mcp_server_env *env; /* optional */
+    /* The tools that run without approval, by the server's names for them. "*" is all of them. */
+    oa_str_list read_only; /* optional */
+    /* How long it may take to start, and to answer one call. */
+    oa_opt_int timeout_secs; /* optional */
+};
+OA_DECLARE_CODEC(control_mcp_server)
 
 /* The [serve] table. A flag of `conifer serve` is its key with dashes, and beats the file. */
 struct control_serve_settings {
@@ -160,6 +208,21 @@ struct control_serve_settings {
     oa_opt_bool quiet; /* optional */
 };
 OA_DECLARE_CODEC(control_serve_settings)
+
+struct control_mcp_server_env {
+    control_str_map extra;
+};
+OA_DECLARE_CODEC(control_mcp_server_env)
+
+struct control_mcp_server_entry {
+    oa_str key;
+    control_mcp_server value;
+};
+
+struct control_str_entry {
+    oa_str key;
+    oa_str value;
+};
 
 /* The JSON Schema of control_serve_settings. */
 extern const oa_json control_serve_settings_schema;

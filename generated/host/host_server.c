@@ -5,6 +5,49 @@
  */
 #include "host_server.h"
 
+static int oa_route_of_listPending(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_pending(&(host_list_pending_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_approvePending(oa_exchange *exchange, void *bound)
+{
+    const host_approve_pending_args *args = bound;
+    return host_approve_pending(&(host_approve_pending_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
+static int oa_route_of_discardPending(oa_exchange *exchange, void *bound)
+{
+    const host_discard_pending_args *args = bound;
+    return host_discard_pending(&(host_discard_pending_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_toolCatalog(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_tool_catalog(&(host_tool_catalog_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
 static int oa_route_of_listSessions(oa_exchange *exchange, void *bound)
 {
     (void)bound;
@@ -136,6 +179,10 @@ static int oa_route_of_hostPeerRevoke(oa_exchange *exchange, void *bound)
 const oa_route_table host_routes = {
     .api = &host_api,
     .routes = (const oa_route[]){
+        {.operation = &host_list_pending_operation, .serve = oa_route_of_listPending},
+        {.operation = &host_approve_pending_operation, .serve = oa_route_of_approvePending},
+        {.operation = &host_discard_pending_operation, .serve = oa_route_of_discardPending},
+        {.operation = &host_tool_catalog_operation, .serve = oa_route_of_toolCatalog},
         {.operation = &host_list_sessions_operation, .serve = oa_route_of_listSessions},
         {.operation = &host_register_session_operation, .serve = oa_route_of_registerSession},
         {.operation = &host_heartbeat_session_operation, .serve = oa_route_of_heartbeatSession},
@@ -149,5 +196,5 @@ const oa_route_table host_routes = {
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
     },
-    .route_count = 12,
+    .route_count = 16,
 };
