@@ -36,6 +36,45 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/Liveness'}
+  /control/v1/workflows/sweep:
+    post:
+      operationId: sweepGates
+      summary: Opens the time gates that are due, and the value gates whose tools now give a match.
+      responses:
+        '200':
+          description: The gates that opened.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OpenedGates'}
+  /control/v1/workflows/events:
+    post:
+      operationId: deliverEvent
+      summary: Opens every gate that waits for this event. An event that nothing waits for is not kept.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/WorkflowEvent'}
+      responses:
+        '200':
+          description: The gates that opened.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/OpenedGates'}
+  /control/v1/runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Ends a parked run at once, and a live one, resumed or not, at its next step boundary.
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: The run has ended, or will.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RunCancellation'}
+        '404': {description: There is no such run.}
+        '409': {description: The run had already ended.}
 components:
   schemas:
     ErrorReply:
@@ -140,6 +179,31 @@ components:
         summary: {type: string}
       required: [id, summary]
       additionalProperties: false
+    WorkflowEvent:
+      type: object
+      properties:
+        name: {type: string, minLength: 1}
+        payload: {type: string, description: Becomes the output of each gate that opens.}
+      required: [name]
+      additionalProperties: false
+    OpenedGates:
+      type: object
+      description: Each of these runs goes on as soon as no other is in flight.
+      properties:
+        opened: {type: array, items: {$ref: '#/components/schemas/OpenedGate'}}
+      required: [opened]
+    OpenedGate:
+      type: object
+      properties:
+        run: {type: string}
+        step: {type: string}
+      required: [run, step]
+    RunCancellation:
+      type: object
+      properties:
+        id: {type: string}
+        ended: {type: boolean, description: False while the run has yet to reach a step boundary.}
+      required: [id, ended]
 
     Config:
       type: object
@@ -190,6 +254,7 @@ components:
           type: array
           description: Each is KIND:SCOPE.
           items: {type: string}
+        max_steps: {type: integer, minimum: 1, maximum: 1000, default: 32, description: Model calls in one turn.}
         port: {type: integer, minimum: 0, maximum: 65535, default: 8080}
         control_port: {type: integer, minimum: 0, maximum: 65535, default: 8765}
         bind: {type: string, enum: [loopback, lan]}

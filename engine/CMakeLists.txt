@@ -1,4 +1,5 @@
 # A library to a folder. `engine` ties them together.
+add_subdirectory(agent)
 add_subdirectory(base)
 add_subdirectory(config)
 add_subdirectory(grants)
@@ -14,3 +15,4 @@ add_subdirectory(workspace)
 
 add_library(engine engine.c)
 target_link_libraries(engine PUBLIC config engine_base engine_pull journal model peers sessions text toolbox)
+target_link_libraries(engine PUBLIC runs tasks)

@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "engine/agent/tasks.h"
 #include "engine/base/keychain.h"
 #include "engine/base/sandbox.h"
 #include "engine/config/config.h"
@@ -11,6 +12,7 @@
 #include "engine/pending/pending.h"
 #include "engine/sessions/sessions.h"
 #include "engine/tools/tools.h"
+#include "engine/workflow/run/runs.h"
 #include "engine/workspace/workspace.h"
 
 #include <limits.h>
@@ -90,6 +92,58 @@ static bool open_sessions(engine *self, oa_error *error)
     return self->sessions != NULL;
 }
 
+static bool open_agents(engine *self, oa_error *error)
+{
+    self->agents = agents_open(self->home, error);
+    return self->agents != NULL;
+}
+
+static bool open_ensembles(engine *self, oa_error *error)
+{
+    self->ensembles = ensembles_open(self->home, error);
+    return self->ensembles != NULL;
+}
+
+static turn_parts turn_parts_of(const engine *self)
+{
+    return (turn_parts){
+        .agents = self->agents,
+        .model = self->model,
+        .toolbox = self->toolbox,
+        .pending = self->pending,
+        .max_steps = self->config->serve->max_steps.value,
+    };
+}
+
+static bool open_tasks(engine *self, oa_error *error)
+{
+    tasks_parts parts = {
+        .turn = turn_parts_of(self),
+        .journal = self->journal,
+        .sessions = self->sessions,
+        .clock = self->clock,
+    };
+    self->tasks = tasks_open(&parts, error);
+    return self->tasks != NULL;
+}
+
+static bool open_runs(engine *self, oa_error *error)
+{
+    const control_serve_settings *serve = self->config->serve;
+    runs_options options = {
+        .turn = turn_parts_of(self),
+        .ensembles = self->ensembles,
+        .journal = self->journal,
+        .sessions = self->sessions,
+        .clock = self->clock,
+        .enabled = serve->enable,
+        .enable_all = serve->enable_all.value,
+        .sweep = serve->sweep.value,
+    };
+    self->runs = runs_open(&options, error);
+    return self->runs != NULL;
+}
+
 /* Each may use what those before it opened. */
 /* clang-format off */
 static bool (*const opening_steps[])(engine *self, oa_error *error) = {
@@ -99,6 +153,10 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_tools,
     open_model,
     open_sessions,
+    open_agents,
+    open_ensembles,
+    open_tasks,
+    open_runs,
 };
 /* clang-format on */
 
@@ -123,6 +181,7 @@ engine *engine_open(const char *home, const control_config *config, oa_error *er
 
 void engine_interrupt(engine *self)
 {
+    runs_interrupt(self->runs); /* first, so that a run knows why its waits end */
     toolbox_interrupt(self->toolbox);
     pending_interrupt(self->pending);
 }
@@ -131,6 +190,10 @@ void engine_close(engine *self)
 {
     if (!self)
         return;
+    runs_close(self->runs);
+    tasks_close(self->tasks);
+    ensembles_close(self->ensembles);
+    agents_close(self->agents);
     sessions_close(self->sessions);
     model_close(self->model);
     toolbox_close(self->toolbox);

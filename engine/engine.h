@@ -28,6 +28,10 @@ typedef struct engine {
     struct toolbox *toolbox;
     struct model *model;
     struct sessions *sessions;
+    struct agents *agents;
+    struct ensembles *ensembles;
+    struct tasks *tasks;
+    struct runs *runs;
 } engine;
 
 /* `home` exists, and the caller holds its lock. `config` comes from config_load(), and outlives the engine. */

@@ -23,9 +23,9 @@ bool agents_find(agents *store, oa_str name, oa_arena *arena, host_agent_spec *s
 /* As agents_find(), but an absent name means the default agent, which is a bare one unless it is stored. */
 bool agents_resolve(agents *store, oa_str name, oa_arena *arena, host_agent_spec *spec, oa_error *error);
 
-/* Both normalize `spec`. Creating fails with OA_ERROR_CONFLICT when the name is taken. */
+/* Both normalize `spec`. Creating fails with OA_ERROR_CONFLICT when the name is taken; `name` must be its. */
 bool agents_create(agents *store, host_agent_spec *spec, oa_arena *arena, oa_error *error);
-bool agents_put(agents *store, host_agent_spec *spec, oa_arena *arena, oa_error *error);
+bool agents_put(agents *store, oa_str name, host_agent_spec *spec, oa_arena *arena, oa_error *error);
 
 bool agents_delete(agents *store, oa_str name, oa_error *error);
 

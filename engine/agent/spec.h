@@ -28,6 +28,12 @@ typedef struct agent_placement {
  */
 bool agent_spec_normalize(host_agent_spec *spec, oa_arena *arena, oa_error *error);
 
+/* Adds the violations of one part of a value, or else its sentence, under that part's JSON pointer. */
+void agent_violations_add(oa_violation_list *all, const char *pointer, const oa_error *error, oa_arena *arena);
+
+/* Fails with one violation. */
+bool agent_fail_at(const char *pointer, const char *message, oa_arena *arena, oa_error *error);
+
 /* These take a normalized spec. */
 agent_approvals agent_spec_approvals(const host_agent_spec *spec);
 agent_placement agent_spec_placement(const host_agent_spec *spec, oa_arena *arena);

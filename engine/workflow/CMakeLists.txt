@@ -1,1 +1,2 @@
 add_subdirectory(ensemble)
+add_subdirectory(run)

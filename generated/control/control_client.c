@@ -5,6 +5,26 @@
  */
 #include "control_client.h"
 
+static const oa_outlet oa_outlets_of_control_undo_change[] = {
+    {.offset = offsetof(control_undo_change_result, ok)},
+    {.offset = offsetof(control_undo_change_result, not_found)},
+    {.offset = offsetof(control_undo_change_result, conflict)},
+};
+
+bool control_client_undo_change(
+    const oa_client *client, const control_undo_change_args *args,
+    oa_arena *arena, control_undo_change_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &control_undo_change_operation,
+        .outlets = oa_outlets_of_control_undo_change,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
 static const oa_outlet oa_outlets_of_control_health[] = {
     {.offset = offsetof(control_health_result, ok)},
 };
@@ -16,6 +36,61 @@ bool control_client_health(
     oa_call call = {
         .operation = &control_health_operation,
         .outlets = oa_outlets_of_control_health,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_control_sweep_gates[] = {
+    {.offset = offsetof(control_sweep_gates_result, ok)},
+};
+
+bool control_client_sweep_gates(
+    const oa_client *client,
+    oa_arena *arena, control_sweep_gates_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &control_sweep_gates_operation,
+        .outlets = oa_outlets_of_control_sweep_gates,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_control_deliver_event[] = {
+    {.offset = offsetof(control_deliver_event_result, ok)},
+};
+
+bool control_client_deliver_event(
+    const oa_client *client, const control_deliver_event_args *args,
+    oa_arena *arena, control_deliver_event_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &control_deliver_event_operation,
+        .outlets = oa_outlets_of_control_deliver_event,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_control_cancel_run[] = {
+    {.offset = offsetof(control_cancel_run_result, ok)},
+    {.offset = offsetof(control_cancel_run_result, not_found)},
+    {.offset = offsetof(control_cancel_run_result, conflict)},
+};
+
+bool control_client_cancel_run(
+    const oa_client *client, const control_cancel_run_args *args,
+    oa_arena *arena, control_cancel_run_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &control_cancel_run_operation,
+        .outlets = oa_outlets_of_control_cancel_run,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };

@@ -14,6 +14,28 @@
 
 OA_BEGIN_DECLS
 
+typedef struct control_undo_change_result {
+    oa_http_reply http;
+    /* The file is as it was before the change. */
+    control_undone_change *ok;
+    /* There is no such change, or none is left to undo. */
+    bool not_found;
+    /*
+     * Nothing was written. The file has changed since, or the change is not approved, was a command or an MCP call, or
+     * is too old.
+     */
+    bool conflict;
+} control_undo_change_result;
+
+/*
+ * undoChange: POST /control/v1/undo
+ *
+ * Puts back what an approved change replaced, if its file has not changed since.
+ */
+bool control_client_undo_change(
+    const oa_client *client, const control_undo_change_args *args,
+    oa_arena *arena, control_undo_change_result *result, oa_error *error);
+
 typedef struct control_health_result {
     oa_http_reply http;
     /* The Host is alive. */
@@ -28,6 +50,55 @@ typedef struct control_health_result {
 bool control_client_health(
     const oa_client *client,
     oa_arena *arena, control_health_result *result, oa_error *error);
+
+typedef struct control_sweep_gates_result {
+    oa_http_reply http;
+    /* The gates that opened. */
+    control_opened_gates *ok;
+} control_sweep_gates_result;
+
+/*
+ * sweepGates: POST /control/v1/workflows/sweep
+ *
+ * Opens the time gates that are due, and the value gates whose tools now give a match.
+ */
+bool control_client_sweep_gates(
+    const oa_client *client,
+    oa_arena *arena, control_sweep_gates_result *result, oa_error *error);
+
+typedef struct control_deliver_event_result {
+    oa_http_reply http;
+    /* The gates that opened. */
+    control_opened_gates *ok;
+} control_deliver_event_result;
+
+/*
+ * deliverEvent: POST /control/v1/workflows/events
+ *
+ * Opens every gate that waits for this event. An event that nothing waits for is not kept.
+ */
+bool control_client_deliver_event(
+    const oa_client *client, const control_deliver_event_args *args,
+    oa_arena *arena, control_deliver_event_result *result, oa_error *error);
+
+typedef struct control_cancel_run_result {
+    oa_http_reply http;
+    /* The run has ended, or will. */
+    control_run_cancellation *ok;
+    /* There is no such run. */
+    bool not_found;
+    /* The run had already ended. */
+    bool conflict;
+} control_cancel_run_result;
+
+/*
+ * cancelRun: POST /control/v1/runs/{id}/cancel
+ *
+ * Ends a parked run at once, and a live one, resumed or not, at its next step boundary.
+ */
+bool control_client_cancel_run(
+    const oa_client *client, const control_cancel_run_args *args,
+    oa_arena *arena, control_cancel_run_result *result, oa_error *error);
 
 OA_END_DECLS
 

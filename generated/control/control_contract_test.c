@@ -11,8 +11,11 @@ static const oa_contract_tests tests = {
     .routes = (const oa_route_case[]){
         {.operation = &control_undo_change_operation, .path = "/control/v1/undo"},
         {.operation = &control_health_operation, .path = "/health"},
+        {.operation = &control_sweep_gates_operation, .path = "/control/v1/workflows/sweep"},
+        {.operation = &control_deliver_event_operation, .path = "/control/v1/workflows/events"},
+        {.operation = &control_cancel_run_operation, .path = "/control/v1/runs/sample/cancel"},
     },
-    .route_count = 2,
+    .route_count = 5,
 };
 
 int main(void)

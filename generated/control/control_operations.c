@@ -40,9 +40,73 @@ const oa_operation control_health_operation = {
     .response_count = 1,
 };
 
+const oa_operation control_sweep_gates_operation = {
+    .id = "sweepGates",
+    .method = "POST",
+    .path = "/control/v1/workflows/sweep",
+    .responses = (const oa_response[]){
+        {
+            .status = 200,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &control_opened_gates_descriptor}},
+        },
+    },
+    .response_count = 1,
+};
+
+const oa_operation control_deliver_event_operation = {
+    .id = "deliverEvent",
+    .method = "POST",
+    .path = "/control/v1/workflows/events",
+    .args_size = sizeof(control_deliver_event_args),
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+     .ref = {.type = &control_workflow_event_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &control_workflow_event_descriptor}, .required = true,
+     .offset = offsetof(control_deliver_event_args, body)},
+    .responses = (const oa_response[]){
+        {
+            .status = 200,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &control_opened_gates_descriptor}},
+        },
+    },
+    .response_count = 1,
+};
+
+const oa_operation control_cancel_run_operation = {
+    .id = "cancelRun",
+    .method = "POST",
+    .path = "/control/v1/runs/{id}/cancel",
+    .args_size = sizeof(control_cancel_run_args),
+    .parameters = (const oa_parameter[]){
+        {
+            .in = OA_IN_PATH,
+            .field = {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+             .offset = offsetof(control_cancel_run_args, id)},
+        },
+    },
+    .parameter_count = 1,
+    .responses = (const oa_response[]){
+        {
+            .status = 200,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &control_run_cancellation_descriptor}},
+        },
+        {.status = 404},
+        {.status = 409},
+    },
+    .response_count = 3,
+};
+
 const oa_api control_api = {
     .title = "Conifer control",
     .version = "1.0.0",
-    .operations = (const oa_operation *const[]){&control_undo_change_operation, &control_health_operation},
-    .operation_count = 2,
+    .operations = (const oa_operation *const[]){
+        &control_undo_change_operation,
+        &control_health_operation,
+        &control_sweep_gates_operation,
+        &control_deliver_event_operation,
+        &control_cancel_run_operation,
+    },
+    .operation_count = 5,
 };

@@ -30,6 +30,33 @@ typedef struct control_undo_change_args {
  */
 extern const oa_operation control_health_operation;
 
+/*
+ * sweepGates: POST /control/v1/workflows/sweep
+ *
+ * Opens the time gates that are due, and the value gates whose tools now give a match.
+ */
+extern const oa_operation control_sweep_gates_operation;
+
+/*
+ * deliverEvent: POST /control/v1/workflows/events
+ *
+ * Opens every gate that waits for this event. An event that nothing waits for is not kept.
+ */
+extern const oa_operation control_deliver_event_operation;
+typedef struct control_deliver_event_args {
+    control_workflow_event body;
+} control_deliver_event_args;
+
+/*
+ * cancelRun: POST /control/v1/runs/{id}/cancel
+ *
+ * Ends a parked run at once, and a live one, resumed or not, at its next step boundary.
+ */
+extern const oa_operation control_cancel_run_operation;
+typedef struct control_cancel_run_args {
+    oa_str id;
+} control_cancel_run_args;
+
 OA_END_DECLS
 
 #endif

@@ -26,11 +26,46 @@ static int oa_route_of_health(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_sweepGates(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return control_sweep_gates(&(control_sweep_gates_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_deliverEvent(oa_exchange *exchange, void *bound)
+{
+    const control_deliver_event_args *args = bound;
+    return control_deliver_event(&(control_deliver_event_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_cancelRun(oa_exchange *exchange, void *bound)
+{
+    const control_cancel_run_args *args = bound;
+    return control_cancel_run(&(control_cancel_run_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
 const oa_route_table control_routes = {
     .api = &control_api,
     .routes = (const oa_route[]){
         {.operation = &control_undo_change_operation, .serve = oa_route_of_undoChange},
         {.operation = &control_health_operation, .serve = oa_route_of_health},
+        {.operation = &control_sweep_gates_operation, .serve = oa_route_of_sweepGates},
+        {.operation = &control_deliver_event_operation, .serve = oa_route_of_deliverEvent},
+        {.operation = &control_cancel_run_operation, .serve = oa_route_of_cancelRun},
     },
-    .route_count = 2,
+    .route_count = 5,
 };

@@ -72,6 +72,80 @@ static inline int control_health_ok(control_health_call *call, const control_liv
     return oa_reply(call->exchange, 200, &control_health_operation.responses[0].content, body);
 }
 
+/*
+ * sweepGates: POST /control/v1/workflows/sweep
+ *
+ * Opens the time gates that are due, and the value gates whose tools now give a match.
+ */
+typedef struct control_sweep_gates_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+} control_sweep_gates_call;
+
+int control_sweep_gates(control_sweep_gates_call *call);
+
+/* The gates that opened. */
+static inline int control_sweep_gates_ok(control_sweep_gates_call *call, const control_opened_gates *body)
+{
+    return oa_reply(call->exchange, 200, &control_sweep_gates_operation.responses[0].content, body);
+}
+
+/*
+ * deliverEvent: POST /control/v1/workflows/events
+ *
+ * Opens every gate that waits for this event. An event that nothing waits for is not kept.
+ */
+typedef struct control_deliver_event_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    control_workflow_event body;
+} control_deliver_event_call;
+
+int control_deliver_event(control_deliver_event_call *call);
+
+/* The gates that opened. */
+static inline int control_deliver_event_ok(control_deliver_event_call *call, const control_opened_gates *body)
+{
+    return oa_reply(call->exchange, 200, &control_deliver_event_operation.responses[0].content, body);
+}
+
+/*
+ * cancelRun: POST /control/v1/runs/{id}/cancel
+ *
+ * Ends a parked run at once, and a live one, resumed or not, at its next step boundary.
+ */
+typedef struct control_cancel_run_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    oa_str id;
+} control_cancel_run_call;
+
+int control_cancel_run(control_cancel_run_call *call);
+
+/* The run has ended, or will. */
+static inline int control_cancel_run_ok(control_cancel_run_call *call, const control_run_cancellation *body)
+{
+    return oa_reply(call->exchange, 200, &control_cancel_run_operation.responses[0].content, body);
+}
+
+/* There is no such run. */
+static inline int control_cancel_run_not_found(control_cancel_run_call *call)
+{
+    return oa_reply(call->exchange, 404, &control_cancel_run_operation.responses[1].content, NULL);
+}
+
+/* The run had already ended. */
+static inline int control_cancel_run_conflict(control_cancel_run_call *call)
+{
+    return oa_reply(call->exchange, 409, &control_cancel_run_operation.responses[2].content, NULL);
+}
+
 OA_END_DECLS
 
 #endif

@@ -202,6 +202,82 @@ const oa_type control_undone_change_descriptor = {
     .field_count = 2,
 };
 
+const oa_type control_workflow_event_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_workflow_event),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("name"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.length = {.min = 1}},
+                },
+            },
+            .required = true,
+            .offset = offsetof(control_workflow_event, name),
+        },
+        {.name = OA_STR_INIT("payload"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(control_workflow_event, payload)},
+    },
+    .field_count = 2,
+};
+
+const oa_type control_opened_gates_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_opened_gates),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("opened"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &control_opened_gate_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(control_opened_gates, opened),
+        },
+    },
+    .field_count = 1,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(control_opened_gates, extra),
+};
+
+const oa_type control_opened_gate_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_opened_gate),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("run"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_opened_gate, run)},
+        {.name = OA_STR_INIT("step"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_opened_gate, step)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(control_opened_gate, extra),
+};
+
+const oa_type control_run_cancellation_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_run_cancellation),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_run_cancellation, id)},
+        {.name = OA_STR_INIT("ended"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(control_run_cancellation, ended)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(control_run_cancellation, extra),
+};
+
 const oa_type control_config_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -384,6 +460,18 @@ const oa_type control_serve_settings_descriptor = {
             .offset = offsetof(control_serve_settings, grant),
         },
         {
+            .name = OA_STR_INIT("max_steps"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}, .maximum = {.set = true, .value = 1000}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_serve_settings, max_steps),
+        },
+        {
             .name = OA_STR_INIT("port"),
             .ref = {
                 .type = &(const oa_type){
@@ -503,7 +591,7 @@ const oa_type control_serve_settings_descriptor = {
         {.name = OA_STR_INIT("quiet"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
          .offset = offsetof(control_serve_settings, quiet)},
     },
-    .field_count = 21,
+    .field_count = 22,
 };
 
 const oa_type control_act_outcome_descriptor = {
@@ -648,6 +736,21 @@ const oa_json control_serve_settings_schema = {
                                 },
                             },
                             .object.count = 3,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("max_steps"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("integer")}},
+                                {.key = OA_STR_INIT("minimum"), .value = {.kind = OA_JSON_INTEGER, .integer = 1}},
+                                {.key = OA_STR_INIT("maximum"), .value = {.kind = OA_JSON_INTEGER, .integer = 1000}},
+                                {.key = OA_STR_INIT("default"), .value = {.kind = OA_JSON_INTEGER, .integer = 32}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("Model calls in one turn.")}},
+                            },
+                            .object.count = 5,
                         },
                     },
                     {
@@ -868,7 +971,7 @@ const oa_json control_serve_settings_schema = {
                         },
                     },
                 },
-                .object.count = 21,
+                .object.count = 22,
             },
         },
         {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},

@@ -21,6 +21,10 @@ typedef struct control_peer control_peer;
 typedef struct control_act control_act;
 typedef struct control_undo_request control_undo_request;
 typedef struct control_undone_change control_undone_change;
+typedef struct control_workflow_event control_workflow_event;
+typedef struct control_opened_gates control_opened_gates;
+typedef struct control_opened_gate control_opened_gate;
+typedef struct control_run_cancellation control_run_cancellation;
 typedef struct control_config control_config;
 typedef struct control_mcp_servers control_mcp_servers;
 typedef struct control_mcp_server control_mcp_server;
@@ -29,6 +33,7 @@ typedef struct control_mcp_server_env control_mcp_server_env;
 typedef struct control_mcp_server_map control_mcp_server_map;
 typedef struct control_mcp_server_entry control_mcp_server_entry;
 typedef struct control_violation_list control_violation_list;
+typedef struct control_opened_gate_list control_opened_gate_list;
 typedef struct control_str_map control_str_map;
 typedef struct control_str_entry control_str_entry;
 
@@ -50,6 +55,10 @@ struct control_mcp_server_map {
 
 struct control_violation_list {
     OA_LIST_OF(control_violation);
+};
+
+struct control_opened_gate_list {
+    OA_LIST_OF(control_opened_gate);
 };
 
 struct control_str_map {
@@ -145,6 +154,35 @@ struct control_undone_change {
 };
 OA_DECLARE_CODEC(control_undone_change)
 
+struct control_workflow_event {
+    oa_str name;
+    /* Becomes the output of each gate that opens. */
+    oa_str payload; /* optional */
+};
+OA_DECLARE_CODEC(control_workflow_event)
+
+/* Each of these runs goes on as soon as no other is in flight. */
+struct control_opened_gates {
+    control_opened_gate_list opened;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(control_opened_gates)
+
+struct control_opened_gate {
+    oa_str run;
+    oa_str step;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(control_opened_gate)
+
+struct control_run_cancellation {
+    oa_str id;
+    /* False while the run has yet to reach a step boundary. */
+    bool ended;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(control_run_cancellation)
+
 /* config.toml. */
 struct control_config {
     control_serve_settings *serve; /* optional */
@@ -186,6 +224,8 @@ struct control_serve_settings {
     oa_str root; /* optional */
     /* Each is KIND:SCOPE. */
     oa_str_list grant; /* optional */
+    /* Model calls in one turn. */
+    oa_opt_int max_steps; /* optional */
     oa_opt_int port; /* optional */
     oa_opt_int control_port; /* optional */
     control_serve_settings_bind bind; /* optional */

@@ -5,6 +5,28 @@
  */
 #include "host_server.h"
 
+static int oa_route_of_runTask(oa_exchange *exchange, void *bound)
+{
+    const host_run_task_args *args = bound;
+    return host_run_task(&(host_run_task_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_getTask(oa_exchange *exchange, void *bound)
+{
+    const host_get_task_args *args = bound;
+    return host_get_task(&(host_get_task_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
 static int oa_route_of_listPending(oa_exchange *exchange, void *bound)
 {
     (void)bound;
@@ -45,6 +67,83 @@ static int oa_route_of_toolCatalog(oa_exchange *exchange, void *bound)
         .exchange = exchange,
         .arena = oa_exchange_arena(exchange),
         .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_listProfiles(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_profiles(&(host_list_profiles_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_createProfile(oa_exchange *exchange, void *bound)
+{
+    const host_create_profile_args *args = bound;
+    return host_create_profile(&(host_create_profile_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_getProfile(oa_exchange *exchange, void *bound)
+{
+    const host_get_profile_args *args = bound;
+    return host_get_profile(&(host_get_profile_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+    });
+}
+
+static int oa_route_of_updateProfile(oa_exchange *exchange, void *bound)
+{
+    const host_update_profile_args *args = bound;
+    return host_update_profile(&(host_update_profile_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_deleteProfile(oa_exchange *exchange, void *bound)
+{
+    const host_delete_profile_args *args = bound;
+    return host_delete_profile(&(host_delete_profile_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+    });
+}
+
+static int oa_route_of_listWorkflowRuns(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_workflow_runs(&(host_list_workflow_runs_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_runWorkflow(oa_exchange *exchange, void *bound)
+{
+    const host_run_workflow_args *args = bound;
+    return host_run_workflow(&(host_run_workflow_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+        .body = args->body,
     });
 }
 
@@ -97,6 +196,62 @@ static int oa_route_of_getWorkReceipt(oa_exchange *exchange, void *bound)
 {
     const host_get_work_receipt_args *args = bound;
     return host_get_work_receipt(&(host_get_work_receipt_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
+static int oa_route_of_cancelSession(oa_exchange *exchange, void *bound)
+{
+    const host_cancel_session_args *args = bound;
+    return host_cancel_session(&(host_cancel_session_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
+static int oa_route_of_getRun(oa_exchange *exchange, void *bound)
+{
+    const host_get_run_args *args = bound;
+    return host_get_run(&(host_get_run_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
+static int oa_route_of_pauseRun(oa_exchange *exchange, void *bound)
+{
+    const host_pause_run_args *args = bound;
+    return host_pause_run(&(host_pause_run_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
+static int oa_route_of_resumeRun(oa_exchange *exchange, void *bound)
+{
+    const host_resume_run_args *args = bound;
+    return host_resume_run(&(host_resume_run_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_runNow(oa_exchange *exchange, void *bound)
+{
+    const host_run_now_args *args = bound;
+    return host_run_now(&(host_run_now_call){
         .exchange = exchange,
         .arena = oa_exchange_arena(exchange),
         .context = oa_exchange_context(exchange),
@@ -179,15 +334,29 @@ static int oa_route_of_hostPeerRevoke(oa_exchange *exchange, void *bound)
 const oa_route_table host_routes = {
     .api = &host_api,
     .routes = (const oa_route[]){
+        {.operation = &host_run_task_operation, .serve = oa_route_of_runTask},
+        {.operation = &host_get_task_operation, .serve = oa_route_of_getTask},
         {.operation = &host_list_pending_operation, .serve = oa_route_of_listPending},
         {.operation = &host_approve_pending_operation, .serve = oa_route_of_approvePending},
         {.operation = &host_discard_pending_operation, .serve = oa_route_of_discardPending},
         {.operation = &host_tool_catalog_operation, .serve = oa_route_of_toolCatalog},
+        {.operation = &host_list_profiles_operation, .serve = oa_route_of_listProfiles},
+        {.operation = &host_create_profile_operation, .serve = oa_route_of_createProfile},
+        {.operation = &host_get_profile_operation, .serve = oa_route_of_getProfile},
+        {.operation = &host_update_profile_operation, .serve = oa_route_of_updateProfile},
+        {.operation = &host_delete_profile_operation, .serve = oa_route_of_deleteProfile},
+        {.operation = &host_list_workflow_runs_operation, .serve = oa_route_of_listWorkflowRuns},
+        {.operation = &host_run_workflow_operation, .serve = oa_route_of_runWorkflow},
         {.operation = &host_list_sessions_operation, .serve = oa_route_of_listSessions},
         {.operation = &host_register_session_operation, .serve = oa_route_of_registerSession},
         {.operation = &host_heartbeat_session_operation, .serve = oa_route_of_heartbeatSession},
         {.operation = &host_end_session_operation, .serve = oa_route_of_endSession},
         {.operation = &host_get_work_receipt_operation, .serve = oa_route_of_getWorkReceipt},
+        {.operation = &host_cancel_session_operation, .serve = oa_route_of_cancelSession},
+        {.operation = &host_get_run_operation, .serve = oa_route_of_getRun},
+        {.operation = &host_pause_run_operation, .serve = oa_route_of_pauseRun},
+        {.operation = &host_resume_run_operation, .serve = oa_route_of_resumeRun},
+        {.operation = &host_run_now_operation, .serve = oa_route_of_runNow},
         {.operation = &host_host_info_operation, .serve = oa_route_of_hostInfo},
         {.operation = &host_host_health_operation, .serve = oa_route_of_hostHealth},
         {.operation = &host_host_telemetry_op_operation, .serve = oa_route_of_hostTelemetry},
@@ -196,5 +365,5 @@ const oa_route_table host_routes = {
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
     },
-    .route_count = 16,
+    .route_count = 30,
 };

@@ -3,6 +3,7 @@
 #include "engine/model/pull/gguf_writer.h"
 #include "tests/support/test.h"
 
+#include <glob.h>
 #include <stdlib.h>
 
 #define FEED_FORWARD 128
@@ -84,4 +85,18 @@ const char *tiny_model_write_with(const char *path, tiny_model_options options)
 const char *tiny_model_write(const char *path)
 {
     return tiny_model_write_with(path, (tiny_model_options){.chat_template = "chatml"});
+}
+
+pid_t tiny_model_worker(pid_t parent)
+{
+    glob_t lists;
+    pid_t child = 0;
+    ck_assert_int_eq(glob(test_format("/proc/%d/task/*/children", parent), 0, NULL, &lists), 0);
+    for (size_t i = 0; i < lists.gl_pathc && child == 0; i++)
+        child = (pid_t)strtol(test_read_file(lists.gl_pathv[i]), NULL, 10);
+    globfree(&lists);
+    if (child)
+        return tiny_model_worker(child);
+    ck_assert_str_eq(test_read_file(test_format("/proc/%d/comm", parent)), "conifer-worker\n");
+    return parent;
 }

@@ -3,6 +3,7 @@
 #define TESTS_SUPPORT_TINY_MODEL_H
 
 #include <stdint.h>
+#include <sys/types.h>
 
 /* Its tokens are <unk>, <s>, </s> and the 256 bytes, so a prompt takes a token for each byte, and three for a space. */
 #define TINY_MODEL_VOCABULARY 259
@@ -20,5 +21,8 @@ const char *tiny_model_write_with(const char *path, tiny_model_options options);
 
 /* The same, with the ChatML template. */
 const char *tiny_model_write(const char *path);
+
+/* The model worker that `parent` started, which a sandbox puts several processes down. */
+pid_t tiny_model_worker(pid_t parent);
 
 #endif

@@ -21,6 +21,7 @@ bool serve_flags_parse(cli *cli, control_serve_settings *settings)
         {"threads", "N", "The local model's threads", .integer = &settings->threads},
         {"root", "DIR", "The folder that agents work in (this one)", .text = &settings->root},
         {"grant", "KIND:SCOPE", "What agents may do (read:. and write:.); repeats", .list = &settings->grant},
+        {"max-steps", "N", "How often one turn may ask the model (32)", .integer = &settings->max_steps},
         {"port", "PORT", "The main port (8080); 0 picks one", .integer = &settings->port},
         {"control-port", "PORT", "The port that stays on loopback (8765)", .integer = &settings->control_port},
         {"bind", "loopback|lan", "Who can reach the main port (loopback)", .text = &bind},

@@ -3,7 +3,6 @@
 #include "tests/engine/model/chatting.h"
 #include "tests/support/tiny_model.h"
 
-#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -39,23 +38,9 @@ static const char *letters(size_t count)
     return memset(text, 'a', count);
 }
 
-/* The last of the line of processes that this one started, which in a sandbox has several. */
-static pid_t last_descendant(pid_t parent)
-{
-    glob_t lists;
-    pid_t child = 0;
-    ck_assert_int_eq(glob(test_format("/proc/%d/task/*/children", parent), 0, NULL, &lists), 0);
-    for (size_t i = 0; i < lists.gl_pathc && child == 0; i++)
-        child = (pid_t)strtol(test_read_file(lists.gl_pathv[i]), NULL, 10);
-    globfree(&lists);
-    return child ? last_descendant(child) : parent;
-}
-
 static pid_t worker_pid(void)
 {
-    pid_t pid = last_descendant(getpid());
-    ck_assert_str_eq(test_read_file(test_format("/proc/%d/comm", pid)), "conifer-worker\n");
-    return pid;
+    return tiny_model_worker(getpid());
 }
 
 static void kill_worker(conversation *chat)

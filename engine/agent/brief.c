@@ -1,0 +1,38 @@
+/* From a request's agent and grants to those that a turn runs with. */
+#include "engine/agent/turn.h"
+
+static bool fail_at(const char *pointer, oa_arena *arena, oa_error *error)
+{
+    oa_violation_list violations = {0};
+    agent_violations_add(&violations, pointer, error, arena);
+    oa_error_set_violations(error, violations);
+    return false;
+}
+
+static bool find_agent(agents *store, oa_str name, const host_agent_spec *inline_agent, oa_arena *arena,
+                       host_agent_spec *agent, oa_error *error)
+{
+    if (inline_agent) {
+        *agent = *inline_agent;
+        return agent_spec_normalize(agent, arena, error) || fail_at("/agent", arena, error);
+    }
+    return agents_resolve(store, name, arena, agent, error) ||
+           (error->kind == OA_ERROR_NOT_FOUND && fail_at("/agent", arena, error));
+}
+
+bool turn_prepare(const turn_parts *parts, oa_str name, const host_agent_spec *inline_agent, const oa_json *grants,
+                  oa_arena *arena, turn_brief *brief, oa_error *error)
+{
+    if (!find_agent(parts->agents, name, inline_agent, arena, &brief->agent, error))
+        return false;
+    /* Checked even when the task's own replace them, so that they are never dropped in silence. */
+    if (!toolbox_narrow(parts->toolbox, brief->agent.grants, arena, &brief->grants, error))
+        return fail_at("/agent/grants", arena, error);
+    return !grants || toolbox_narrow(parts->toolbox, grants, arena, &brief->grants, error) ||
+           fail_at("/grants", arena, error);
+}
+
+oa_str turn_model(const turn_parts *parts, oa_arena *arena)
+{
+    return model_is_configured(parts->model) ? model_id(parts->model, arena) : (oa_str){0};
+}
