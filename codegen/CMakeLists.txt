@@ -1,17 +1,25 @@
 add_subdirectory(runtime)
 
 add_library(codegen
+    diff/diff.c
+    diff/operations.c
+    diff/rules.c
+    diff/security.c
+    diff/types.c
+    diff/variants.c
     emit/c.c
     emit/client.c
     emit/contract_test.c
     emit/descriptors.c
     emit/emit.c
     emit/operations.c
+    emit/project.c
     emit/server.c
     emit/types.c
     load/diagnostics.c
     load/folder.c
     load/json.c
+    load/listing.c
     load/sources.c
     load/table.c
     load/yaml.c
@@ -29,12 +37,26 @@ add_library(codegen
     model/schema.c
     model/settle.c
     model/unions.c
-    model/words.c)
+    model/wire.c
+    model/words.c
+    project/fixtures.c
+    project/handlers.c
+    project/lock.c
+    project/outputs.c
+    project/pins.c
+    project/project.c
+    project/routes.c
+    project/scan.c)
 target_link_libraries(codegen PUBLIC oa_types PRIVATE PkgConfig::yaml m)
 
 add_executable(conifer-codegen
     main.c
+    verbs/bump.c
+    verbs/check.c
+    verbs/diff.c
     verbs/generate.c
+    verbs/new.c
+    verbs/output.c
     verbs/validate.c)
 target_link_libraries(conifer-codegen PRIVATE codegen)
 target_compile_definitions(conifer-codegen PRIVATE CONIFER_VERSION="${PROJECT_VERSION}")

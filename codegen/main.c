@@ -18,6 +18,15 @@ static const verb verbs[] = {
     {"validate", "CONTRACT [--schema NAME] FILE [--quiet]",
      "Print the JSON in FILE (or -) re-encoded, or its violations. Without --schema, CONTRACT is one JSON Schema.", 2,
      verb_validate},
+    {"diff", "OLD NEW [--json]", "List each change to the wire, as additive or breaking.", 2, verb_diff},
+    {"new", "CONTRACT --out DIR [--prefix NAME] [--quiet]",
+     "Start a project: a CMake build, and a handler for each operation that answers 501.", 1, verb_new},
+    {"check", "[--project DIR] [--routes FILE]",
+     "Hold a project's contracts against its locks, fixtures, handlers, generated code and mounted routes.", 0,
+     verb_check},
+    {"bump", "[--project DIR]",
+     "Accept a project's changed contracts: regenerate, write the missing handlers, and renew the locks.", 0,
+     verb_bump},
 };
 
 bool complain(const char *format, ...)
@@ -49,8 +58,8 @@ static bool parse_flags(const verb *chosen, int argc, char **argv, invocation *c
         bool *on;
     } flags[] = {
         {"out", .text = &call->out},         {"prefix", .text = &call->prefix}, {"fixtures", .text = &call->fixtures},
-        {"unbuilt", .text = &call->unbuilt}, {"schema", .text = &call->schema}, {"handlers", .text = &call->handlers},
-        {"lock", .text = &call->lock},       {"json", .on = &call->json},       {"quiet", .on = &call->sources->quiet},
+        {"unbuilt", .text = &call->unbuilt}, {"schema", .text = &call->schema}, {"project", .text = &call->project},
+        {"routes", .text = &call->routes},   {"json", .on = &call->json},       {"quiet", .on = &call->sources->quiet},
     };
     struct option options[OA_COUNT(flags) + 1] = {0};
     for (size_t i = 0, count = 0; i < OA_COUNT(flags); i++)

@@ -53,16 +53,9 @@ endfunction()
 
 add_custom_target(generated ALL)
 
-# The two frozen contracts.
-conifer_contract(host openapi-native-planes.yaml)
-conifer_contract(search search.yaml)
-
-conifer_contract(control control.yaml)
-conifer_contract(ensemble ensemble.yaml)
-conifer_contract(hub hub.yaml)
-conifer_contract(tools tools.yaml)
-conifer_contract(records records.yaml)
-conifer_contract(openai openai.yaml)
-conifer_contract(worker worker.yaml)
-conifer_contract(tasks tasks.yaml)
-conifer_contract(runs runs.yaml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS index.txt)
+file(STRINGS index.txt entries REGEX "^[ \t]*[a-z]")
+foreach(entry IN LISTS entries)
+    string(REGEX MATCH "([^ \t]+)[ \t]+([^ \t]+)" words "${entry}")
+    conifer_contract(${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
+endforeach()

@@ -146,6 +146,23 @@ components:
       required: [version, contract_version]
       additionalProperties: false
 
+    RoutesReport:
+      type: object
+      description: What `conifer routes --json` prints.
+      properties:
+        routes: {type: array, items: {$ref: '#/components/schemas/Route'}}
+      required: [routes]
+      additionalProperties: false
+
+    Route:
+      type: object
+      properties:
+        method: {type: string}
+        path: {type: string}
+        operation_id: {type: string}
+      required: [method, path, operation_id]
+      additionalProperties: false
+
     Peer:
       type: object
       description: A row of hostPeersList. It never holds the token.

@@ -7,6 +7,7 @@
 #include "handlers/problem.h"
 #include "handlers/request_log.h"
 #include "host_server.h"
+#include "search_server.h"
 
 #define LOOPBACK "127.0.0.1"
 
@@ -19,7 +20,14 @@ static void configure_host_route(void *context, const oa_operation *operation, o
 static const oa_mount mounts[] = {
     {.table = &host_routes, .configure = configure_host_route},
     {.table = &control_routes},
+    {.table = &search_routes, .listeners = 1 << LISTENER_CONTROL},
 };
+
+const oa_mount *listeners_mounts(size_t *count)
+{
+    *count = OA_COUNT(mounts);
+    return mounts;
+}
 
 bool listeners_check(const control_serve_settings *serve, oa_error *error)
 {

@@ -17,6 +17,9 @@ typedef struct listeners {
     _Atomic int ports[LISTENER_COUNT]; /* a free port is only known once requests can already arrive */
 } listeners;
 
+/* Every route table that a Host serves. */
+const oa_mount *listeners_mounts(size_t *count);
+
 /* Fails for settings with which it would be unsafe to listen. listeners_start() checks them too. */
 bool listeners_check(const control_serve_settings *serve, oa_error *error);
 

@@ -32,4 +32,10 @@ void emit_server(emitter *e);
 void emit_client(emitter *e);
 void emit_contract_test(emitter *e);
 
+/* Appends a handler that answers 501, after the includes if `out` is empty. */
+void emit_skeleton(const emitter *e, oa_buf *out, const api_operation *operation);
+
+/* The files of a new project that are its owner's to change. `contract` is a path within contracts/. */
+void emit_project(emitter *e, const char *contract);
+
 #endif

@@ -9,6 +9,13 @@ uint32_t sources_mark(sources *self, position where)
     return (uint32_t)self->positions.count;
 }
 
+position sources_start_of(sources *self, const char *path)
+{
+    source_file *file = OA_NEW(self->arena, source_file);
+    file->path = path;
+    return (position){file, 1, 1};
+}
+
 position sources_position(const sources *self, const oa_json *value)
 {
     if (value && value->origin > 0)
@@ -56,6 +63,15 @@ bool sources_error(sources *self, const oa_json *at, const char *format, ...)
     va_end(arguments);
     self->error_count++;
     return false;
+}
+
+void sources_warn_at(sources *self, position at, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!self->quiet)
+        say(self, at, "warning", format, arguments);
+    va_end(arguments);
 }
 
 void sources_warn(sources *self, const oa_json *at, const char *format, ...)

@@ -61,6 +61,9 @@ const oa_json *sources_require(sources *self, const oa_json *object, const char 
 /* Records a position, and returns the `origin` that stands for it. */
 uint32_t sources_mark(sources *self, position where);
 
+/* The start of a file that is not read as a value. */
+position sources_start_of(sources *self, const char *path);
+
 position sources_position(const sources *self, const oa_json *value);
 
 /* "file:line:column" */
@@ -69,6 +72,7 @@ const char *sources_place(const sources *self, const oa_json *value);
 /* Each message is said once for a place. An error returns false. */
 OA_PRINTF(3, 4) bool sources_error(sources *self, const oa_json *at, const char *format, ...);
 OA_PRINTF(3, 4) bool sources_error_at(sources *self, position at, const char *format, ...);
+OA_PRINTF(3, 4) void sources_warn_at(sources *self, position at, const char *format, ...);
 OA_PRINTF(3, 4) void sources_warn(sources *self, const oa_json *at, const char *format, ...);
 
 /* Warns of each key that is neither an `x-` extension nor in `known`, a list of words between spaces. */

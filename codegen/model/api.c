@@ -17,6 +17,8 @@ static api *new_api(sources *from, const char *path)
         .types_by_schema.arena = from->arena,
         .schemas_by_name.arena = from->arena,
         .operations_by_id.arena = from->arena,
+        .operations_by_route.arena = from->arena,
+        .refs_by_media.arena = from->arena,
     };
     return self;
 }
@@ -79,15 +81,26 @@ static const oa_json *section(api *self, const oa_json *parent, const char *key)
     return sources_follow(self->sources, sources_get(self->sources, parent, key, OA_JSON_OBJECT | OA_JSON_NULL));
 }
 
-api *api_load(sources *from, const char *path)
+static api *load(sources *from, const char *path, bool types_every_media)
 {
     size_t errors_before = from->error_count;
     api *self = new_api(from, path);
     if (!self || !read_head(self))
         return NULL;
+    self->types_every_media = types_every_media;
     declare_schemas(self, oa_json_members(section(self, section(self, self->root, "components"), "schemas")));
     operations_read(self, oa_json_members(section(self, self->root, "paths")));
     return finish(self, errors_before);
+}
+
+api *api_load(sources *from, const char *path)
+{
+    return load(from, path, false);
+}
+
+api *api_load_whole(sources *from, const char *path)
+{
+    return load(from, path, true);
 }
 
 api *api_load_schema(sources *from, const char *path)

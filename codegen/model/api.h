@@ -135,6 +135,9 @@ typedef struct api {
     table types_by_schema;
     table schemas_by_name;
     table operations_by_id;
+    table operations_by_route;
+    bool types_every_media;
+    table refs_by_media;
     struct {
         OA_LIST_OF(oa_pattern *);
     } patterns;
@@ -142,6 +145,12 @@ typedef struct api {
 
 /* Reads an OpenAPI 3.0 or 3.1 contract. NULL after reporting errors. */
 api *api_load(sources *from, const char *path);
+
+/* The same, and makes types too of the schemas of media that C only sees as bytes. */
+api *api_load_whole(sources *from, const char *path);
+
+/* For a contract that was loaded whole: the schema of an entry of some `content`. */
+oa_ref api_content_ref(const api *self, const oa_json *media);
 
 /* Reads a file that is one JSON Schema, as a contract whose only schema has the empty name. */
 api *api_load_schema(sources *from, const char *path);
@@ -156,8 +165,8 @@ void api_name(api *self, const char *prefix);
 const api_schema *api_find_schema(const api *self, oa_str name);
 const api_operation *api_find_operation(const api *self, oa_str id);
 
-/* A path template without its parameters' names; absent if its braces do not pair up. */
-oa_str api_path_shape(const api *self, oa_str path);
+/* The same by method, in upper case, and path template. The names of the path's parameters do not count. */
+const api_operation *api_find_route(const api *self, const char *method, oa_str path);
 
 /* The C type of one use of a type, after naming. A pointer ends in `*`. */
 const char *api_c_type(const api *self, oa_ref ref);

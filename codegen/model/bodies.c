@@ -57,7 +57,21 @@ static oa_content read_content(api *self, const oa_json_member *entry, bool is_r
 
 static oa_json_object content_of(api *self, const oa_json *node)
 {
-    return oa_json_members(sources_get(self->sources, node, "content", OA_JSON_OBJECT | OA_JSON_NULL));
+    oa_json_object entries =
+        oa_json_members(sources_get(self->sources, node, "content", OA_JSON_OBJECT | OA_JSON_NULL));
+    for (size_t i = 0; self->types_every_media && i < entries.count; i++) {
+        const oa_json *media = &entries.members[i].value;
+        oa_ref ref = schema_use(self, oa_json_get(media, "schema"));
+        table_add(&self->refs_by_media, media, (oa_str){0}, oa_arena_copy(self->arena, &ref, sizeof ref));
+    }
+    return entries;
+}
+
+oa_ref api_content_ref(const api *self, const oa_json *media)
+{
+    oa_ref ref = *(const oa_ref *)table_get(&self->refs_by_media, media, (oa_str){0});
+    ref.nullable |= api_type_of(ref)->nullable;
+    return ref;
 }
 
 /* JSON under another name, with the same schema, is read as the body itself. */

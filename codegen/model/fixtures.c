@@ -88,6 +88,7 @@ static void read_exchange(const reading *r, const oa_json *node)
     exchange.target = oa_json_string(sources_require(from, request, "target", OA_JSON_STRING));
     exchange.headers = oa_json_members(sources_get(from, request, "headers", OA_JSON_OBJECT));
     exchange.body = wire_text(r, operation->request.media, oa_json_get(request, "body"));
+    exchange.request = oa_json_get(request, "body");
     exchange.violations = read_pointers(r, sources_get(from, request, "at", OA_JSON_ARRAY));
     exchange.status = (int)status->integer;
     exchange.response = response_for(operation, exchange.status);

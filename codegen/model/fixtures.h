@@ -18,7 +18,8 @@ typedef struct fixture_exchange {
     const api_operation *operation;
     oa_str target;
     oa_json_object headers;
-    oa_str body; /* as on the wire; may be absent */
+    const oa_json *request; /* the body; may be NULL */
+    oa_str body;            /* the same, as on the wire */
     const oa_json *violations;
     int status;
     const api_response *response; /* NULL if the status is not documented */

@@ -57,6 +57,10 @@ static unsigned kinds_named(api *self, const oa_json *name)
     /* In YAML, an unquoted null is not the word. */
     if (name->kind == OA_JSON_NULL)
         return OA_JSON_NULL;
+    if (oa_str_is(oa_json_string(name), "file")) {
+        sources_warn(self->sources, name, "the type \"file\" is Swagger's, and is read as a string");
+        return OA_JSON_STRING;
+    }
     for (size_t i = 0; i < OA_COUNT(types); i++)
         if (oa_str_is(oa_json_string(name), types[i].name))
             return types[i].kinds;

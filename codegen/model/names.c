@@ -5,8 +5,6 @@
 #include "codegen/model/namer.h"
 #include "codegen/model/words.h"
 
-#include <ctype.h>
-
 #define CODEC_SUFFIXES "_descriptor _decode _encode _from_json _to_json"
 #define OPERATION_SUFFIXES "_operation _args _call"
 
@@ -194,7 +192,7 @@ static const char *prefix_from_file_name(const api *self)
 {
     oa_str stem = {self->file_name, strcspn(self->file_name, ".")};
     const char *word = words_snake(stem, self->arena);
-    return isalpha((unsigned char)*word) && strcmp(word, "oa") != 0 ? word : "api";
+    return words_is_prefix(word) ? word : "api";
 }
 
 void api_name(api *self, const char *prefix)

@@ -47,7 +47,8 @@ static void read_operation(api *self, oa_str path, const oa_json *path_item, con
     operations_read_bodies(self, operation);
 }
 
-oa_str api_path_shape(const api *self, oa_str path)
+/* The template without its parameters' names; absent if its braces do not pair up. */
+static oa_str shape_of_path(const api *self, oa_str path)
 {
     oa_buf shape = {.arena = self->arena};
     bool inside = false;
@@ -62,10 +63,20 @@ oa_str api_path_shape(const api *self, oa_str path)
     return inside ? (oa_str){0} : oa_buf_str(&shape);
 }
 
+static oa_str route_key(const api *self, const char *method, oa_str path)
+{
+    return oa_str_format(self->arena, "%s %.*s", method, OA_STR_ARG(shape_of_path(self, path)));
+}
+
+const api_operation *api_find_route(const api *self, const char *method, oa_str path)
+{
+    return table_get(&self->operations_by_route, NULL, route_key(self, method, path));
+}
+
 static void read_path(api *self, const oa_json_member *path, table *routes)
 {
     const oa_json *item = sources_follow(self->sources, &path->value);
-    oa_str shape = api_path_shape(self, path->key);
+    oa_str shape = shape_of_path(self, path->key);
     if (!oa_str_starts_with(shape, "/")) {
         sources_error(self->sources, &path->value, "a path starts with a slash, and closes each { before the next");
         return;
@@ -78,7 +89,7 @@ static void read_path(api *self, const oa_json_member *path, table *routes)
         const oa_json_member *method = &item->object.members[i];
         if (!is_one_of_words(method->key, METHODS))
             continue;
-        oa_str route = oa_str_format(self->arena, "%s %s", method->key.ptr, shape.ptr);
+        oa_str route = route_key(self, method->key.ptr, path->key);
         if (table_add(routes, NULL, route, &method->value))
             read_operation(self, path->key, item, method);
         else
@@ -93,6 +104,9 @@ void operations_read(api *self, oa_json_object paths)
     for (size_t i = 0; i < paths.count; i++)
         if (!oa_str_starts_with(paths.members[i].key, "x-"))
             read_path(self, &paths.members[i], &routes);
-    for (size_t i = 0; i < self->operations.count; i++)
-        register_id(self, &self->operations.items[i]);
+    for (size_t i = 0; i < self->operations.count; i++) {
+        api_operation *operation = &self->operations.items[i];
+        register_id(self, operation);
+        table_add(&self->operations_by_route, NULL, route_key(self, operation->method, operation->path), operation);
+    }
 }

@@ -139,3 +139,9 @@ const char *words_for_status(int status, oa_arena *arena)
             return known[i].word;
     return oa_str_format(arena, "status_%d", status).ptr;
 }
+
+bool words_is_prefix(const char *word)
+{
+    return islower((unsigned char)*word) && !word[strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789_")] &&
+           strcmp(word, "oa") != 0 && strncmp(word, "oa_", 3) != 0;
+}

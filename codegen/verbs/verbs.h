@@ -19,21 +19,25 @@ typedef struct invocation {
     const char *fixtures;
     const char *unbuilt;
     const char *schema;
-    const char *handlers;
-    const char *lock;
+    const char *project;
+    const char *routes;
     bool json;
 } invocation;
 
 verdict verb_generate(const invocation *call);
 verdict verb_validate(const invocation *call);
+verdict verb_diff(const invocation *call);
+verdict verb_new(const invocation *call);
+verdict verb_check(const invocation *call);
+verdict verb_bump(const invocation *call);
 
 /* Says what is wrong, where no file and line can be given. Returns false. */
 OA_PRINTF(1, 2) bool complain(const char *format, ...);
 
-/* Fills `e` with all that `generate` would write for the contract. Release `e->api` afterwards, whatever the result. */
-bool generate_in_memory(const invocation *call, emitter *e);
-
 /* Writes the emitter's files into a folder. Those that would not change are left alone, so that nothing rebuilds. */
 bool write_files(const emitter *e, const char *folder);
+
+/* Complains unless `prefix` is NULL or can start C names. */
+bool check_prefix(const char *prefix);
 
 #endif

@@ -144,6 +144,42 @@ const oa_type control_version_descriptor = {
     .field_count = 2,
 };
 
+const oa_type control_routes_report_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_routes_report),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("routes"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &control_route_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(control_routes_report, routes),
+        },
+    },
+    .field_count = 1,
+};
+
+const oa_type control_route_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_route),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("method"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_route, method)},
+        {.name = OA_STR_INIT("path"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_route, path)},
+        {.name = OA_STR_INIT("operation_id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(control_route, operation_id)},
+    },
+    .field_count = 3,
+};
+
 const oa_type control_peer_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,

@@ -17,6 +17,8 @@ typedef struct control_liveness control_liveness;
 typedef struct control_address control_address;
 typedef struct control_token control_token;
 typedef struct control_version control_version;
+typedef struct control_routes_report control_routes_report;
+typedef struct control_route control_route;
 typedef struct control_peer control_peer;
 typedef struct control_act control_act;
 typedef struct control_undo_request control_undo_request;
@@ -33,6 +35,7 @@ typedef struct control_mcp_server_env control_mcp_server_env;
 typedef struct control_mcp_server_map control_mcp_server_map;
 typedef struct control_mcp_server_entry control_mcp_server_entry;
 typedef struct control_violation_list control_violation_list;
+typedef struct control_route_list control_route_list;
 typedef struct control_opened_gate_list control_opened_gate_list;
 typedef struct control_str_map control_str_map;
 typedef struct control_str_entry control_str_entry;
@@ -55,6 +58,10 @@ struct control_mcp_server_map {
 
 struct control_violation_list {
     OA_LIST_OF(control_violation);
+};
+
+struct control_route_list {
+    OA_LIST_OF(control_route);
 };
 
 struct control_opened_gate_list {
@@ -121,6 +128,19 @@ struct control_version {
     oa_str contract_version;
 };
 OA_DECLARE_CODEC(control_version)
+
+/* What `conifer routes --json` prints. */
+struct control_routes_report {
+    control_route_list routes;
+};
+OA_DECLARE_CODEC(control_routes_report)
+
+struct control_route {
+    oa_str method;
+    oa_str path;
+    oa_str operation_id;
+};
+OA_DECLARE_CODEC(control_route)
 
 /* A row of hostPeersList. It never holds the token. */
 struct control_peer {

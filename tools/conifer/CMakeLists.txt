@@ -7,6 +7,7 @@ target_compile_options(conifer PRIVATE "$<$<C_COMPILER_ID:GNU>:-Wno-shadow;-Wsha
 # The verbs.
 target_sources(conifer PRIVATE journal.c)
 target_sources(conifer PRIVATE pull.c progress_bar.c)
+target_sources(conifer PRIVATE routes.c)
 target_sources(conifer PRIVATE serve.c serve_flags.c)
 target_sources(conifer PRIVATE token.c)
 target_sources(conifer PRIVATE version.c)

@@ -9,6 +9,7 @@ static const cli_verb *const verbs[] = {
     &pull_verb,
     &journal_verb,
     &token_verb,
+    &routes_verb,
     &version_verb,
     NULL,
 };

@@ -6,6 +6,7 @@
 
 extern const cli_verb journal_verb;
 extern const cli_verb pull_verb;
+extern const cli_verb routes_verb;
 extern const cli_verb serve_verb;
 extern const cli_verb token_verb;
 extern const cli_verb version_verb;

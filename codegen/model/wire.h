@@ -1,0 +1,16 @@
+/* A contract without its prose. */
+#ifndef CODEGEN_MODEL_WIRE_H
+#define CODEGEN_MODEL_WIRE_H
+
+#include "codegen/load/sources.h"
+
+/* Where wire_of_contract() puts the parts that lay in other files. */
+#define WIRE_BUNDLE_KEY "x-bundled"
+
+/* The whole wire of the contract at `root`, as one valid contract that refers to no other file. */
+oa_json wire_of_contract(sources *from, const oa_json *root);
+
+/* Whether two parts of contracts differ in prose at most. Either may be NULL. References are not followed. */
+bool wire_equal(const oa_json *a, const oa_json *b, oa_arena *arena);
+
+#endif
