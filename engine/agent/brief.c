@@ -1,6 +1,23 @@
 /* From a request's agent and grants to those that a turn runs with. */
 #include "engine/agent/turn.h"
 
+#include "engine/base/log.h"
+#include "engine/text/text.h"
+
+/* A spec may have keys of its own, so `grant` cannot be refused, though it leaves the agent all of the Host's grants.
+ */
+static void warn_of_misspelt_keys(const host_agent_spec *agent)
+{
+    oa_str keys[] = {OA_STR("persona"), OA_STR("grants"), OA_STR("approvals")};
+    for (size_t i = 0; i < agent->extra.count; i++) {
+        oa_str key = agent->extra.items[i].key;
+        oa_str meant = text_nearest(key, (oa_str_list){.items = keys, .count = OA_COUNT(keys)});
+        if (meant.ptr)
+            log_warning("the agent \"%.*s\" has the key \"%.*s\", which does nothing; did you mean \"%s\"?",
+                        OA_STR_ARG(agent->name), OA_STR_ARG(key), meant.ptr);
+    }
+}
+
 static bool fail_at(const char *pointer, oa_arena *arena, oa_error *error)
 {
     oa_violation_list violations = {0};
@@ -25,6 +42,7 @@ bool turn_prepare(const turn_parts *parts, oa_str name, const host_agent_spec *i
 {
     if (!find_agent(parts->agents, name, inline_agent, arena, &brief->agent, error))
         return false;
+    warn_of_misspelt_keys(&brief->agent);
     /* Checked even when the task's own replace them, so that they are never dropped in silence. */
     if (!toolbox_narrow(parts->toolbox, brief->agent.grants, arena, &brief->grants, error))
         return fail_at("/agent/grants", arena, error);

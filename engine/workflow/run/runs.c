@@ -1,6 +1,7 @@
 /* Opening the module, and starting a run. */
 #include "engine/workflow/run/slot.h"
 
+#include "engine/base/log.h"
 #include "engine/base/secret.h"
 
 #include <stdlib.h>
@@ -9,6 +10,20 @@ static void start_thread(pthread_t *thread, void *(*body)(void *), runs *self)
 {
     if (pthread_create(thread, NULL, body, self) != 0)
         abort(); /* out of memory, in effect */
+}
+
+/* Callers are told nothing, by design, so the log is the one place where a misspelt name can show. */
+static void warn_of_missing_workflows(const runs_options *options)
+{
+    oa_arena arena = {0};
+    for (size_t i = 0; i < options->enabled.count; i++) {
+        oa_str name = options->enabled.items[i];
+        oa_str source;
+        oa_error error;
+        if (!ensembles_read(options->ensembles, name, &arena, &source, &error))
+            log_warning("--enable %.*s: %s", OA_STR_ARG(name), error.message);
+    }
+    oa_arena_free(&arena);
 }
 
 runs *runs_open(const runs_options *options, oa_error *error)
@@ -21,6 +36,7 @@ runs *runs_open(const runs_options *options, oa_error *error)
         free(self);
         return NULL;
     }
+    warn_of_missing_workflows(options);
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->changed, NULL);
     slot_wake_due(self);

@@ -112,14 +112,11 @@ oa_json_list run_store_recent(sql *db, int limit, oa_arena *arena)
     return records;
 }
 
-/* A retry that failed in its turn got further, and may have had effects that its origin knows nothing of. */
+/* An earlier retry got further, and may have had effects that its origin knows nothing of. */
 static oa_str furthest_retry(sql *db, oa_str failed, oa_arena *arena)
 {
     for (;;) {
-        sql_row *retry = sql_first(db,
-                                   "SELECT id FROM runs JOIN run_records ON run = id"
-                                   " WHERE inherited_from = ? AND outcome = 'failed' ORDER BY place DESC LIMIT 1",
-                                   failed);
+        sql_row *retry = sql_first(db, "SELECT id FROM runs WHERE inherited_from = ? ORDER BY rowid DESC", failed);
         if (!retry)
             return failed;
         failed = sql_text(retry, 0, arena);
@@ -133,7 +130,7 @@ void run_store_inherit(sql *db, oa_str heir, oa_str failed, oa_arena *arena)
         db, "INSERT INTO run_checkpoints SELECT ?, number, checkpoint FROM run_checkpoints WHERE run = ?", heir, from);
     sql_run(db,
             "INSERT INTO run_gates (run, step, kind, gate, output)"
-            " SELECT ?, step, kind, gate, output FROM run_gates WHERE run = ?",
+            " SELECT ?, step, kind, gate, output FROM run_gates WHERE run = ? AND output IS NOT NULL",
             heir, from);
     sql_run(db, "UPDATE runs SET inherited = ?, inherited_from = ? WHERE id = ?", count, from, heir);
 }

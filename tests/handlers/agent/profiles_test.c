@@ -117,6 +117,17 @@ START_TEST(a_broken_file_names_its_line_and_hides_no_other)
 }
 END_TEST
 
+START_TEST(a_misspelt_key_is_logged_when_the_agent_runs)
+{
+    scene_start(NULL);
+    test_write_file(test_home_path("agents/a.toml"), "colour = 'red'\n[grant]\nread = ['src']\n");
+    scripted_model_say(llm, "Hi.");
+    assert_status(test_post(host, "/agent/v1/tasks", JSON({"task": "Hi", "agent": "a"})), 200);
+    assert_contains(test_host_log(host), "\"grant\", which does nothing; did you mean \"grants\"?");
+    ck_assert_ptr_null(strstr(test_host_log(host), "colour"));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("profiles");
@@ -128,5 +139,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_name_cannot_leave_the_folder);
     tcase_add_test(tests, a_file_is_read_as_people_save_it);
     tcase_add_test(tests, a_broken_file_names_its_line_and_hides_no_other);
+    tcase_add_test(tests, a_misspelt_key_is_logged_when_the_agent_runs);
     return suite;
 }

@@ -44,6 +44,24 @@ START_TEST(a_pause_lands_at_the_boundary_and_keeps_the_slot)
 }
 END_TEST
 
+START_TEST(a_paused_run_holds_up_retries_and_schedules)
+{
+    scene_start("--enable-all");
+    put_flow("f", TWO_STEPS);
+    put_flow("bad", "id = 'a', tool = 'read_file', args = { path = 'absent' }\n");
+    put_flow("daily", "id = 'g', gate = { kind = 'time', every = '1d' }\n");
+    run_flow("bad", NULL);
+    run_flow("daily", NULL);
+    scripted_model_reply(llm, .text = "Slow", .held = true);
+    test_stream *stream = open_flow("f", NULL);
+    scripted_model_request(llm, 0);
+    assert_status(steer("r3", "pause", NULL), 202);
+    assert_refused(run_flow("bad", JSON({"retried_from": "r1"})), 409, "r3, paused");
+    assert_refused(steer("r2", "run-now", NULL), 409, "r3, paused");
+    test_stream_hang_up(stream);
+}
+END_TEST
+
 START_TEST(a_pause_lands_between_the_steps_of_one_wave)
 {
     test_stream *stream = hold("id = 'a', task = 'x'\n"
@@ -176,6 +194,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("run control");
     TCase *tests = scene_case(suite, "run control");
     tcase_add_test(tests, a_pause_lands_at_the_boundary_and_keeps_the_slot);
+    tcase_add_test(tests, a_paused_run_holds_up_retries_and_schedules);
     tcase_add_test(tests, a_pause_lands_between_the_steps_of_one_wave);
     tcase_add_test(tests, a_pause_ends_by_itself_after_300_seconds);
     tcase_add_test(tests, only_runs_can_be_steered);

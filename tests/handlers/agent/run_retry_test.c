@@ -67,7 +67,7 @@ START_TEST(other_inputs_or_another_ensemble_start_afresh)
 }
 END_TEST
 
-START_TEST(a_second_retry_of_one_run_goes_on_from_the_first)
+START_TEST(a_further_retry_of_one_run_goes_on_from_the_last)
 {
     set_flow("[policy]\napprovals = 'auto'\n"
              "id = 'need', tool = 'read_file', args = { path = 'needed' }\n"
@@ -76,8 +76,10 @@ START_TEST(a_second_retry_of_one_run_goes_on_from_the_first)
     run_flow("f", NULL);
     test_write_file(in_root("needed"), "");
     run_flow("f", RETRY_R1);
-    test_write_file(in_root("more"), "");
+    test_write_file(in_root("more"), "More.");
     ck_assert_str_eq(each_event(run_flow("f", RETRY_R1), "step_start", "/step"), "more");
+    ck_assert_str_eq(each_line(run_flow("f", RETRY_R1), "/type"), "run_start run_end");
+    ck_assert_str_eq(result_of("r4"), "More.");
     ck_assert_str_eq(test_read_file(in_root("log")), "one .");
 }
 END_TEST
@@ -167,7 +169,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, only_a_failed_run_can_be_retried);
     tcase_add_test(tests, a_retry_is_a_new_run_that_reuses_finished_steps);
     tcase_add_test(tests, other_inputs_or_another_ensemble_start_afresh);
-    tcase_add_test(tests, a_second_retry_of_one_run_goes_on_from_the_first);
+    tcase_add_test(tests, a_further_retry_of_one_run_goes_on_from_the_last);
     tcase_add_test(tests, a_crash_fails_the_run_with_its_cause_and_keeps_what_people_gave);
     tcase_add_loop_test(tests, a_retry_adopts_the_change_that_was_awaited, 0, 2);
     if (has_sandbox()) {

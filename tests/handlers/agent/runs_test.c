@@ -169,6 +169,7 @@ START_TEST(what_is_not_enabled_looks_like_what_does_not_exist)
     put_flow("closed", "[inputs]\nn = { type = 'integer' }\n"
                        "id = 'a', text = 'x'\n");
     put_flow("broken", "oops");
+    assert_contains(test_host_log(host), "--enable missing: ");
     assert_status(run_flow("open", NULL), 200);
     test_reply unknown = run_flow("unknown", NULL);
     assert_refused(unknown, 404, "--enable");
