@@ -1,6 +1,6 @@
 # Objects, not an archive: the route tables call the handlers, and the handlers call the tables' replies.
 add_library(handlers OBJECT handlers.c listeners.c problem.c request_log.c)
-target_link_libraries(handlers PUBLIC engine control_server host_server search_server oa_client)
+target_link_libraries(handlers PUBLIC engine ensemble_lint control_server host_server search_server oa_client)
 
 add_subdirectory(agent)
 add_subdirectory(gates)

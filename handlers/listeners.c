@@ -3,6 +3,7 @@
 #include "control_server.h"
 #include "engine/config/config.h"
 #include "handlers/agent/external_sessions.h"
+#include "handlers/agent/workflows.h"
 #include "handlers/gates/gates.h"
 #include "handlers/problem.h"
 #include "handlers/request_log.h"
@@ -15,6 +16,7 @@ static void configure_host_route(void *context, const oa_operation *operation, o
 {
     (void)context;
     external_sessions_configure(operation, hooks);
+    workflows_configure(operation, hooks);
 }
 
 static const oa_mount mounts[] = {

@@ -125,10 +125,99 @@ static int oa_route_of_deleteProfile(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_listWorkflows(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_workflows(&(host_list_workflows_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_createWorkflow(oa_exchange *exchange, void *bound)
+{
+    const host_create_workflow_args *args = bound;
+    return host_create_workflow(&(host_create_workflow_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
 static int oa_route_of_listWorkflowRuns(oa_exchange *exchange, void *bound)
 {
     (void)bound;
     return host_list_workflow_runs(&(host_list_workflow_runs_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_getWorkflow(oa_exchange *exchange, void *bound)
+{
+    const host_get_workflow_args *args = bound;
+    return host_get_workflow(&(host_get_workflow_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+    });
+}
+
+static int oa_route_of_updateWorkflow(oa_exchange *exchange, void *bound)
+{
+    const host_update_workflow_args *args = bound;
+    return host_update_workflow(&(host_update_workflow_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_deleteWorkflow(oa_exchange *exchange, void *bound)
+{
+    const host_delete_workflow_args *args = bound;
+    return host_delete_workflow(&(host_delete_workflow_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+    });
+}
+
+static int oa_route_of_lintWorkflow(oa_exchange *exchange, void *bound)
+{
+    const host_lint_workflow_args *args = bound;
+    return host_lint_workflow(&(host_lint_workflow_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_forkWorkflow(oa_exchange *exchange, void *bound)
+{
+    const host_fork_workflow_args *args = bound;
+    return host_fork_workflow(&(host_fork_workflow_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_listBuiltinWorkflows(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_builtin_workflows(&(host_list_builtin_workflows_call){
         .exchange = exchange,
         .arena = oa_exchange_arena(exchange),
         .context = oa_exchange_context(exchange),
@@ -345,7 +434,15 @@ const oa_route_table host_routes = {
         {.operation = &host_get_profile_operation, .serve = oa_route_of_getProfile},
         {.operation = &host_update_profile_operation, .serve = oa_route_of_updateProfile},
         {.operation = &host_delete_profile_operation, .serve = oa_route_of_deleteProfile},
+        {.operation = &host_list_workflows_operation, .serve = oa_route_of_listWorkflows},
+        {.operation = &host_create_workflow_operation, .serve = oa_route_of_createWorkflow},
         {.operation = &host_list_workflow_runs_operation, .serve = oa_route_of_listWorkflowRuns},
+        {.operation = &host_get_workflow_operation, .serve = oa_route_of_getWorkflow},
+        {.operation = &host_update_workflow_operation, .serve = oa_route_of_updateWorkflow},
+        {.operation = &host_delete_workflow_operation, .serve = oa_route_of_deleteWorkflow},
+        {.operation = &host_lint_workflow_operation, .serve = oa_route_of_lintWorkflow},
+        {.operation = &host_fork_workflow_operation, .serve = oa_route_of_forkWorkflow},
+        {.operation = &host_list_builtin_workflows_operation, .serve = oa_route_of_listBuiltinWorkflows},
         {.operation = &host_run_workflow_operation, .serve = oa_route_of_runWorkflow},
         {.operation = &host_list_sessions_operation, .serve = oa_route_of_listSessions},
         {.operation = &host_register_session_operation, .serve = oa_route_of_registerSession},
@@ -365,5 +462,5 @@ const oa_route_table host_routes = {
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
     },
-    .route_count = 30,
+    .route_count = 38,
 };
