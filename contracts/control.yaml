@@ -162,6 +162,14 @@ components:
         operation_id: {type: string}
       required: [method, path, operation_id]
       additionalProperties: false
+    WorkflowCatalog:
+      type: object
+      description: What `conifer flow list --json` prints.
+      properties:
+        workflows: {type: array, items: {type: object}, description: As listWorkflows gives them.}
+        builtins: {type: array, items: {type: object}, description: As listBuiltinWorkflows gives them.}
+      required: [workflows, builtins]
+      additionalProperties: false
 
     Peer:
       type: object

@@ -180,6 +180,39 @@ const oa_type control_route_descriptor = {
     .field_count = 3,
 };
 
+const oa_type control_workflow_catalog_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_workflow_catalog),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("workflows"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_object_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(control_workflow_catalog, workflows),
+        },
+        {
+            .name = OA_STR_INIT("builtins"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_object_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(control_workflow_catalog, builtins),
+        },
+    },
+    .field_count = 2,
+};
+
 const oa_type control_peer_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,

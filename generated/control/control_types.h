@@ -19,6 +19,7 @@ typedef struct control_token control_token;
 typedef struct control_version control_version;
 typedef struct control_routes_report control_routes_report;
 typedef struct control_route control_route;
+typedef struct control_workflow_catalog control_workflow_catalog;
 typedef struct control_peer control_peer;
 typedef struct control_act control_act;
 typedef struct control_undo_request control_undo_request;
@@ -141,6 +142,15 @@ struct control_route {
     oa_str operation_id;
 };
 OA_DECLARE_CODEC(control_route)
+
+/* What `conifer flow list --json` prints. */
+struct control_workflow_catalog {
+    /* As listWorkflows gives them. */
+    oa_json_list workflows;
+    /* As listBuiltinWorkflows gives them. */
+    oa_json_list builtins;
+};
+OA_DECLARE_CODEC(control_workflow_catalog)
 
 /* A row of hostPeersList. It never holds the token. */
 struct control_peer {

@@ -35,7 +35,7 @@ typedef struct cli_verb {
     const char *summary;  /* one line; without it the verb is left out of the help */
     const char *details;  /* more for its own help; may be NULL */
     int (*run)(cli *cli);
-    const struct cli_verb *const *verbs; /* in place of `run`, for a group such as `flow`; ends with NULL */
+    const struct cli_verb *const *verbs; /* of a group, whose `run`, if any, is the default; ends with NULL */
 } cli_verb;
 
 /* A flag sets exactly one of the targets, and leaves it alone when absent. A table of flags ends with {0}. */

@@ -45,7 +45,7 @@ int cli_run(cli *cli)
             return refuse_unknown_verb(cli, word);
         }
     }
-    if (cli->verb->verbs) {
+    if (cli->verb->verbs && (help || !cli->verb->run)) {
         cli_print_help(cli, NULL);
         return help ? CLI_OK : CLI_MISUSED;
     }

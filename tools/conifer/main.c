@@ -6,6 +6,15 @@
 /* clang-format off */
 static const cli_verb *const verbs[] = {
     &serve_verb,
+    &run_verb,
+    &pending_verb,
+    &approve_verb,
+    &discard_verb,
+    &undo_verb,
+    &agents_verb,
+    &flow_verb,
+    &sessions_verb,
+    &peers_verb,
     &pull_verb,
     &journal_verb,
     &token_verb,

@@ -60,7 +60,8 @@ static bool announce(cli *cli, const listeners *listeners)
         cli_print_json(cli, &control_address_descriptor, &address);
     else
         greet(cli, listeners->engine, &address);
-    return address_publish(listeners->engine->home, &address, cli->arena, &cli->error);
+    const engine *host = listeners->engine;
+    return address_publish(host->home, &address, host->config->serve->auth_token, cli->arena, &cli->error);
 }
 
 static bool run_host(cli *cli, const char *home, const control_config *config)

@@ -1,14 +1,23 @@
-/* The verbs of the `conifer` command. Each is defined in the file of its name. */
+/* The verbs of the `conifer` command. Each is defined in the file of its name; the queue's are in pending.c. */
 #ifndef TOOLS_CONIFER_VERBS_H
 #define TOOLS_CONIFER_VERBS_H
 
 #include "tools/conifer/cli.h"
 
+extern const cli_verb agents_verb;
+extern const cli_verb approve_verb;
+extern const cli_verb discard_verb;
+extern const cli_verb flow_verb;
 extern const cli_verb journal_verb;
+extern const cli_verb peers_verb;
+extern const cli_verb pending_verb;
 extern const cli_verb pull_verb;
 extern const cli_verb routes_verb;
+extern const cli_verb run_verb;
 extern const cli_verb serve_verb;
+extern const cli_verb sessions_verb;
 extern const cli_verb token_verb;
+extern const cli_verb undo_verb;
 extern const cli_verb version_verb;
 
 #endif

@@ -58,6 +58,8 @@ package_contract(host "the Host's native planes")
 package_contract(search "the archive's search API")
 package_contract(control "the Host's control plane")
 package_contract(ensemble "Ensembles")
+package_contract(runs "workflow runs")
+package_contract(tasks "tasks")
 package_contract(tools "tools, grants and staged changes")
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Conifer)
