@@ -5,6 +5,7 @@
 #include "engine/base/sandbox.h"
 #include "engine/config/config.h"
 #include "engine/journal/journal.h"
+#include "engine/mcp/mcp.h"
 #include "engine/model/model.h"
 #include "engine/model/pull/library.h"
 #include "engine/peers/identity.h"
@@ -53,11 +54,13 @@ static bool open_tools(engine *self, oa_error *error)
     self->pending = self->workspace ? pending_open(self->journal, self->clock, self->workspace, error) : NULL;
     if (!self->pending)
         return false;
+    self->mcp = mcp_open(self->config->mcp, self->root);
     self->toolbox = toolbox_open(&(toolbox_parts){
         .grants = grants,
         .workspace = self->workspace,
         .pending = self->pending,
         .sandbox = self->sandbox,
+        .mcp = self->mcp,
     });
     return true;
 }
@@ -197,6 +200,7 @@ void engine_close(engine *self)
     sessions_close(self->sessions);
     model_close(self->model);
     toolbox_close(self->toolbox);
+    mcp_close(self->mcp);
     pending_close(self->pending);
     workspace_close(self->workspace);
     journal_close(self->journal);

@@ -25,6 +25,7 @@ typedef struct engine {
     const struct tools_grants *grants; /* the Host's own */
     struct workspace *workspace;
     struct pending *pending;
+    struct mcp *mcp;
     struct toolbox *toolbox;
     struct model *model;
     struct sessions *sessions;

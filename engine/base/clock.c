@@ -62,3 +62,9 @@ int64_t clock_steady(void)
 {
     return system_time(CLOCK_MONOTONIC);
 }
+
+struct timespec clock_steady_after(int64_t ms)
+{
+    int64_t then = clock_steady() + ms;
+    return (struct timespec){.tv_sec = then / MS_PER_SECOND, .tv_nsec = then % MS_PER_SECOND * 1000000};
+}

@@ -40,4 +40,7 @@ bool clock_wait_until(wall_clock *clock, pthread_cond_t *changed, pthread_mutex_
 /* Milliseconds on a clock that nobody can move, for measuring work and for giving up on other programs. */
 int64_t clock_steady(void);
 
+/* `ms` from now on that clock, for a wait on CLOCK_MONOTONIC. */
+struct timespec clock_steady_after(int64_t ms);
+
 #endif

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#define CANCEL_POLL_NS 100000000L
+#define CANCEL_POLL_MS 100
 
 pending *pending_open(journal *history, wall_clock *clock, const workspace *space, oa_error *error)
 {
@@ -202,12 +202,7 @@ static bool is_settled(pending *self, oa_str id, bool *settled, oa_error *error)
 /* Sleeps for a moment, unless something has settled since `*seen`. False if the Host is stopping. */
 static bool doze(pending *self, uint64_t *seen)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += CANCEL_POLL_NS;
-    until.tv_sec += until.tv_nsec / 1000000000L;
-    until.tv_nsec %= 1000000000L;
-
+    struct timespec until = clock_steady_after(CANCEL_POLL_MS);
     pthread_mutex_lock(&self->lock);
     if (*seen == self->settlements && !self->interrupted)
         pthread_cond_clockwait(&self->settled, &self->lock, CLOCK_MONOTONIC, &until);

@@ -13,7 +13,7 @@ struct toolbox {
 
 /*
  * A tool's `run` answers or stages, and its `perform` carries out what was staged. Either returns false after setting
- * `error`, which is OA_ERROR_DENIED only together with `result.fix`.
+ * `error`. With `result.fix` set too, that is a denial.
  */
 typedef struct tool_call {
     toolbox *box;
@@ -28,6 +28,9 @@ typedef struct tool_call {
 } tool_call;
 
 /* toolbox.c */
+
+/* A call that has no tool yet. */
+tool_call call_begin(toolbox *box, const tool_caller *caller, oa_arena *arena);
 
 /* Takes a tool_call, so that it can be a callback. */
 bool call_is_cancelled(void *call);
@@ -67,7 +70,15 @@ bool permit_tree(tool_call *call, oa_str asked, workspace_place *place);
 bool permit_opens(tool_call *call, tools_grant_kind kind, oa_str path);
 bool permit_leads_to_grant(const tool_call *call, oa_str path);
 
-/* The tools. */
+/* remote.c */
+
+/* The tools of a configured MCP server, granted or not. */
+bool remote_tools(tool_call *call, oa_str server_name, tool_list *tools);
+
+/* Sets the call's tool, if `name` is an MCP tool. Fails if its server is not granted, or does not start. */
+bool remote_find(tool_call *call, oa_str name);
+
+/* The built-in tools. */
 
 bool read_file_run(tool_call *call);
 bool list_dir_run(tool_call *call);

@@ -1,9 +1,12 @@
 /* Which tools there are, and which of them a set of grants opens. */
 #include "engine/base/sandbox.h"
+#include "engine/mcp/mcp.h"
 #include "engine/tools/call.h"
 
 static bool is_granted(const tool *known, const tools_grants *grants)
 {
+    if (known->server)
+        return grants_allow(grants, TOOLS_GRANT_KIND_MCP, oa_cstr(known->server));
     return grants_scopes(grants, known->kind).count > 0;
 }
 
@@ -19,12 +22,24 @@ tool_list toolbox_offer(toolbox *self, const tools_grants *grants, oa_arena *are
     for (const tool *const *builtin = tool_builtins; *builtin; builtin++)
         if (is_granted(*builtin, grants) && works(self, *builtin, &fault))
             OA_APPEND(arena, &offered, *builtin);
+
+    tool_call listing = call_begin(self, &(tool_caller){.grants = grants}, arena);
+    oa_str_list servers = mcp_names(self->parts.mcp);
+    for (size_t i = 0; i < servers.count; i++) {
+        tool_list remote = {0};
+        if (grants_allow(grants, TOOLS_GRANT_KIND_MCP, servers.items[i]))
+            remote_tools(&listing, servers.items[i], &remote);
+        for (size_t j = 0; j < remote.count; j++)
+            OA_APPEND(arena, &offered, remote.items[j]);
+    }
     return offered;
 }
 
 /* The scope that an unlock hint names. No grant covers every host, so the user has to choose one. */
 static oa_str unlocking_scope(const tool *known)
 {
+    if (known->server)
+        return oa_cstr(known->server);
     if (grants_kind_is_path(known->kind))
         return OA_STR(".");
     return known->kind == TOOLS_GRANT_KIND_NETWORK ? OA_STR("example.com") : OA_STR("*");
@@ -55,10 +70,28 @@ static host_tool_catalog_entry describe(const toolbox *self, const tool *known, 
     return entry;
 }
 
+/* A server that does not start has no tools to list, so one entry stands for them all. */
+static void describe_server(toolbox *self, oa_str server, oa_arena *arena, host_tool_catalog_entry_list *catalog)
+{
+    tool_call listing = call_begin(self, &(tool_caller){.grants = self->parts.grants}, arena);
+    tool_list remote;
+    if (!remote_tools(&listing, server, &remote))
+        *OA_PUSH(arena, catalog) = (host_tool_catalog_entry){
+            .name = oa_str_format(arena, "%s__*", server.ptr),
+            .state = HOST_TOOL_CATALOG_ENTRY_STATE_DISABLED,
+            .reason = oa_str_copy(arena, oa_cstr(listing.error.message)),
+        };
+    for (size_t i = 0; i < remote.count; i++)
+        OA_APPEND(arena, catalog, describe(self, remote.items[i], arena));
+}
+
 host_tool_catalog_entry_list toolbox_catalog(toolbox *self, oa_arena *arena)
 {
     host_tool_catalog_entry_list catalog = {0};
     for (const tool *const *builtin = tool_builtins; *builtin; builtin++)
         OA_APPEND(arena, &catalog, describe(self, *builtin, arena));
+    oa_str_list servers = mcp_names(self->parts.mcp);
+    for (size_t i = 0; i < servers.count; i++)
+        describe_server(self, servers.items[i], arena, &catalog);
     return catalog;
 }

@@ -10,13 +10,13 @@ bool call_is_cancelled(void *call)
     return self->box->interrupted || (self->caller->cancelled && self->caller->cancelled(self->caller->context));
 }
 
-static tool_call begin_call(toolbox *self, const tool_caller *caller, oa_arena *arena)
+tool_call call_begin(toolbox *box, const tool_caller *caller, oa_arena *arena)
 {
     return (tool_call){
-        .box = self,
+        .box = box,
         .caller = caller,
         .arena = arena,
-        .survey = {.workspace = self->parts.workspace, .arena = arena},
+        .survey = {.workspace = box->parts.workspace, .arena = arena},
     };
 }
 
@@ -33,22 +33,31 @@ static bool refuse_unknown(tool_call *call, oa_str name)
                    nearest.ptr);
 }
 
+static bool bind_arguments(tool_call *call)
+{
+    const oa_type *type = call->tool->arguments;
+    if (!type)
+        return oa_validate(&oa_object_descriptor, call->json, call->arena, &call->error);
+    void *bound = oa_arena_alloc(call->arena, type->size);
+    call->args = bound;
+    return oa_decode(type, call->json, call->arena, bound, &call->error);
+}
+
 static bool bind_tool(tool_call *call, oa_str name, const oa_json *args)
 {
     static const oa_json no_arguments = {.kind = OA_JSON_OBJECT};
     call->json = args ? args : &no_arguments;
     call->tool = tool_find_builtin(name);
+    if (!call->tool && !remote_find(call, name))
+        return false;
     if (!call->tool)
         return refuse_unknown(call, name);
-    void *bound = oa_arena_alloc(call->arena, call->tool->arguments->size);
-    call->args = bound;
-    return oa_decode(call->tool->arguments, call->json, call->arena, bound, &call->error) ||
-           oa_fail_context(&call->error, "bad arguments for %s", call->tool->name);
+    return bind_arguments(call) || oa_fail_context(&call->error, "bad arguments for %s", call->tool->name);
 }
 
 tool_result toolbox_call(toolbox *self, const tool_caller *caller, oa_str name, const oa_json *args, oa_arena *arena)
 {
-    tool_call call = begin_call(self, caller, arena);
+    tool_call call = call_begin(self, caller, arena);
     if (!bind_tool(&call, name, args) || !call.tool->run(&call))
         call_report_error(&call);
     return call.result;
@@ -66,7 +75,7 @@ static bool may_write(void *context, oa_str path, oa_arena *arena, oa_error *err
 {
     toolbox *self = context;
     tool_caller host = {.grants = self->parts.grants};
-    tool_call call = begin_call(self, &host, arena);
+    tool_call call = call_begin(self, &host, arena);
     workspace_place place;
     return permit_path(&call, TOOLS_GRANT_KIND_WRITE, path, &place) || refuse_approval(&call, error);
 }
@@ -74,7 +83,7 @@ static bool may_write(void *context, oa_str path, oa_arena *arena, oa_error *err
 static bool perform(void *context, const tools_action *action, oa_arena *arena, tools_outcome *outcome, oa_error *error)
 {
     tool_caller stager = {.grants = &action->grants};
-    tool_call call = begin_call(context, &stager, arena);
+    tool_call call = call_begin(context, &stager, arena);
     if (!bind_tool(&call, action->tool, action->args) || !call.tool->perform(&call))
         return refuse_approval(&call, error);
     outcome->ok = oa_some_bool(call.result.status == TOOL_DONE);

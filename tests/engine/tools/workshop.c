@@ -1,10 +1,11 @@
 #include "tests/engine/tools/workshop.h"
 
 #include "engine/base/sandbox.h"
+#include "engine/mcp/mcp.h"
 #include "engine/workspace/workspace.h"
 #include "oa/file.h"
 
-workshop shop = {.root = "root", .home = "state", .clock.stopped_at = 1000 * MS_PER_DAY};
+workshop shop = {.root = "root", .home = "state", .mcp = "{}", .clock.stopped_at = 1000 * MS_PER_DAY};
 static oa_error error;
 
 void workshop_open_with(const char *const *flags)
@@ -20,6 +21,9 @@ void workshop_open_with(const char *const *flags)
     assert_ok(shop.journal = journal_open(shop.home, &shop.clock, &error), error);
     assert_ok(shop.parts.workspace = workspace_open(shop.root, shop.home, &error), error);
     assert_ok(shop.parts.pending = pending_open(shop.journal, &shop.clock, shop.parts.workspace, &error), error);
+    control_mcp_servers *servers = OA_NEW(test_arena(), control_mcp_servers);
+    assert_ok(control_mcp_servers_decode(oa_cstr(shop.mcp), test_arena(), servers, &error), error);
+    shop.parts.mcp = mcp_open(servers, shop.parts.workspace->root);
     shop.toolbox = toolbox_open(&shop.parts);
     shop.caller = (tool_caller){.session = OA_STR("t1"), .grants = &shop.grants};
 }
@@ -29,6 +33,7 @@ void workshop_close(void)
     if (!shop.toolbox)
         return;
     toolbox_close(shop.toolbox);
+    mcp_close(shop.parts.mcp);
     pending_close(shop.parts.pending);
     workspace_close(shop.parts.workspace);
     sandbox_free(shop.parts.sandbox);
@@ -86,6 +91,20 @@ host_pending_change_list queued(void)
     host_pending_change_list changes;
     assert_ok(pending_list(shop.parts.pending, test_arena(), &changes, &error), error);
     return changes;
+}
+
+const host_tool_catalog_entry *catalogued(const char *name)
+{
+    host_tool_catalog_entry_list catalog = toolbox_catalog(shop.toolbox, test_arena());
+    for (size_t i = 0; i < catalog.count; i++)
+        if (oa_str_is(catalog.items[i].name, name))
+            return &catalog.items[i];
+    return NULL;
+}
+
+bool once_file_exists(void *path)
+{
+    return test_file_exists(path);
 }
 
 void workshop_assert(tool_result result, tool_status status, const char *expected, const char *file, int line)

@@ -7,9 +7,14 @@
 #include "engine/tools/tools.h"
 #include "tests/support/test.h"
 
+/* Shaped like a private key, and put together here so that no source file is. */
+#define FAKE_KEY "-----BEGIN PRIVATE " "KEY-----\n" FAKE_KEY_LINE FAKE_KEY_LINE "-----END PRIVATE " "KEY-----\n"
+#define FAKE_KEY_LINE "secretsecretsecretsecretsecretsecretsecretsecretsecretsecretsecr\n"
+
 typedef struct workshop {
-    const char *root; /* these two may be set before it opens */
+    const char *root; /* these three may be set before it opens */
     const char *home;
+    const char *mcp; /* the [mcp] table, as JSON */
     wall_clock clock;
     journal *journal;
     tools_grants grants;
@@ -40,6 +45,12 @@ oa_str stage(const char *name, const char *args);
 /* These must succeed. */
 tools_outcome approve(oa_str id);
 host_pending_change_list queued(void);
+
+/* NULL if the catalog has no such tool. */
+const host_tool_catalog_entry *catalogued(const char *name);
+
+/* A `cancelled` callback, which says so once the file that its context names exists. */
+bool once_file_exists(void *path);
 
 /* Each evaluates `result` once. */
 #define assert_done(result, text) workshop_assert((result), TOOL_DONE, (text), __FILE__, __LINE__)

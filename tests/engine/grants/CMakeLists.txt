@@ -1,0 +1,1 @@
+conifer_test(grants LINK grants)

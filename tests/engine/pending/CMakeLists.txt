@@ -1,0 +1,1 @@
+conifer_test(pending LINK test_workshop)
