@@ -159,7 +159,12 @@ static bool read_messages(awaiting *self, oa_error *error)
 /* Moves bytes both ways for a moment, so that neither side is ever stuck writing to the other. */
 static bool pump(awaiting *self, oa_error *error)
 {
-    enum { OUT, ERR, ENDED, IN };
+    enum {
+        OUT,
+        ERR,
+        ENDED,
+        IN
+    };
     process *child = self->link->child;
     struct pollfd streams[] = {
         [OUT] = {.fd = child->out, .events = POLLIN},

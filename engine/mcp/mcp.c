@@ -111,7 +111,8 @@ bool mcp_is_read_only(const mcp_server *server, oa_str tool_name)
 static bool begin_turn(mcp_server *server, mcp_caller caller, oa_arena *arena, mcp_turn *turn, oa_error *error)
 {
     oa_opt_int timeout = server->settings->timeout_secs;
-    *turn = (mcp_turn){&server->link, (timeout.set ? timeout.value : DEFAULT_TIMEOUT_SECS) * MS_PER_SECOND, caller, arena};
+    *turn =
+        (mcp_turn){&server->link, (timeout.set ? timeout.value : DEFAULT_TIMEOUT_SECS) * MS_PER_SECOND, caller, arena};
     while (!caller.cancelled(caller.context)) {
         struct timespec until = clock_steady_after(TURN_POLL_MS);
         if (pthread_mutex_clocklock(&server->turn, CLOCK_MONOTONIC, &until) == 0)

@@ -1,90 +1,9 @@
-/* run_command: a program in the sandbox, which shows it the granted paths and masks the secrets among them. */
+/* run_command: a program in the sandbox, at once if it only looks, and staged if it writes. */
 #include "engine/base/clock.h"
-#include "engine/base/sandbox.h"
+#include "engine/tools/confine.h"
 #include "engine/tools/view.h"
 
 #define COMMAND_TIMEOUT_MINUTES 10
-
-/* The sandbox's policy in the making. */
-typedef struct layout {
-    tool_call *call;
-    bool writes;
-    bool shows_root;
-    sandbox_policy policy;
-} layout;
-
-static void place(layout *self, sandbox_access access, oa_str path)
-{
-    tool_call *call = self->call;
-    sandbox_add(&self->policy, access, workspace_absolute(call->box->parts.workspace, path, call->arena).ptr,
-                call->arena);
-}
-
-static bool is_writable(const layout *self, oa_str path)
-{
-    return self->writes && permit_opens(self->call, TOOLS_GRANT_KIND_WRITE, path);
-}
-
-/* Shields one entry of a mounted tree, and says whether to look inside it. */
-static bool shield(void *context, oa_str path, workspace_kind kind)
-{
-    layout *self = context;
-    if (kind == WORKSPACE_LINK)
-        return false;
-    /* A read-only mount does not stop a program from talking through a socket or a pipe. */
-    if (kind == WORKSPACE_SPECIAL ||
-        !(permit_opens(self->call, TOOLS_GRANT_KIND_READ, path) || is_writable(self, path))) {
-        place(self, SANDBOX_MASK, path);
-        return false;
-    }
-    if (!oa_str_is_nocase(workspace_name_of(path), ".git"))
-        return true;
-    if (self->writes && !is_writable(self, path))
-        place(self, SANDBOX_READ, path);
-    return false;
-}
-
-static void show(layout *self, tools_grant_kind kind, oa_str scope)
-{
-    bool writable = is_writable(self, scope);
-    if (kind == TOOLS_GRANT_KIND_WRITE ? !writable : !permit_opens(self->call, kind, scope))
-        return;
-    self->shows_root |= oa_str_is(scope, ".");
-    place(self, writable ? SANDBOX_WRITE : SANDBOX_READ, scope);
-}
-
-/* Walks the trees of `scopes`, but for those that the walk of another has been through. */
-static void shield_all(layout *self, oa_str_list scopes)
-{
-    oa_str_list walked = {0};
-    for (size_t i = 0; i < scopes.count; i++) {
-        if (!oa_str_list_contains(walked, scopes.items[i]))
-            workspace_walk(self->call->box->parts.workspace, scopes.items[i], shield, self);
-        OA_APPEND(self->call->arena, &walked, scopes.items[i]);
-    }
-}
-
-static sandbox_policy lay_out(tool_call *call, bool writes)
-{
-    const workspace *space = call->box->parts.workspace;
-    layout self = {.call = call, .writes = writes};
-    oa_str_list shown = {0};
-    access_take_survey(&call->survey);
-    for (tools_grant_kind kind = TOOLS_GRANT_KIND_READ;
-         kind <= (writes ? TOOLS_GRANT_KIND_WRITE : TOOLS_GRANT_KIND_READ); kind++) {
-        oa_str_list scopes = grants_scopes(call->caller->grants, kind);
-        for (size_t i = 0; i < scopes.count; i++) {
-            show(&self, kind, scopes.items[i]);
-            OA_APPEND(call->arena, &shown, scopes.items[i]);
-        }
-    }
-    shield_all(&self, shown);
-    if (!self.shows_root)
-        place(&self, SANDBOX_MASK, OA_STR(".")); /* an empty folder to start in */
-    if (oa_str_starts_with(workspace_relative(space->root, oa_cstr(space->home)), "/"))
-        place(&self, SANDBOX_MASK, oa_cstr(space->home));
-    return self.policy;
-}
 
 static oa_str describe(const tool_call *call)
 {
@@ -157,10 +76,8 @@ static bool execute(tool_call *call, bool writes)
         .is_cancelled = call_is_cancelled,
         .context = call,
     };
-    sandbox_policy policy = lay_out(call, writes);
     process_result ran;
-    if (!sandbox_wrap(call->box->parts.sandbox, &policy, &job.command, call->arena, &call->error) ||
-        !process_run(&job, call->arena, &ran, &call->error))
+    if (!confine(call, writes, &job) || !process_run(&job, call->arena, &ran, &call->error))
         return false;
     answer(call, &ran);
     return true;

@@ -25,8 +25,10 @@ static bool call_server(tool_call *call)
     if (!mcp_call(self->server, self->own_name, call->json, caller_of(call), call->arena, &answer, &call->error))
         return false;
     if (answer.ok)
-        return call_answer(call, oa_str_format(call->arena, "%zu bytes from %s", answer.text.len, self->tool.name), answer.text);
-    return call_answer_failure(call, oa_str_format(call->arena, "%s failed: %s", self->tool.name, answer.text.ptr), answer.text);
+        return call_answer(call, oa_str_format(call->arena, "%zu bytes from %s", answer.text.len, self->tool.name),
+                           answer.text);
+    return call_answer_failure(call, oa_str_format(call->arena, "%s failed: %s", self->tool.name, answer.text.ptr),
+                               answer.text);
 }
 
 /* A server's own hint that a tool only reads counts for nothing: the config has to say so. */

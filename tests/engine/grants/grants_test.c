@@ -13,10 +13,11 @@ static bool compose(const char *flags, tools_grants *grants)
 
 static const char *const compositions[][2] = {
     {"", JSON({"read": ["."], "write": ["."]})},
-    {"write:./src/ write:src exec:git", JSON({"read": ["."], "write": ["src"], "exec": ["git"]})},
-    {"write:", JSON({"read": ["."]})},
-    {"read:/app/docs write:/app", JSON({"read": ["docs"], "write": ["."]})},
-    {"read: write: network:Example.COM:8443", JSON({"network": ["example.com:8443"]})},
+     {"write:./src/ write:src exec:git", JSON({"read": ["."], "write": ["src"], "exec": ["git"]})},
+                                              {"write:", JSON({"read": ["."]})},
+                                               {"read:/app/docs write:/app", JSON({"read": ["docs"], "write": ["."]})},
+                                                {"read: write: network:Example.COM:8443",
+                                                 JSON({"network": ["example.com:8443"]})},
 };
 
 START_TEST(naming_a_kind_replaces_its_default)

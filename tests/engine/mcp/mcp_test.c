@@ -11,7 +11,7 @@ static void configure(const char *manner, int timeout_secs)
 {
     shop.mcp = test_format(JSON({"s": {"command": "%s", "args": ["%s"], "env": {"OWN": "mine"},
                                        "read_only": ["echo", "do.it"], "timeout_secs": %d}}),
-                           BUILD_DIR "/tests/scripted_mcp_server", manner, timeout_secs);
+        BUILD_DIR "/tests/scripted_mcp_server", manner, timeout_secs);
 }
 
 static void start(const char *manner)
@@ -125,9 +125,10 @@ START_TEST(each_kind_of_result_becomes_text)
     start("stateless");
     assert_done(use("s__echo", JSON({"result": {"content": [{"type": "text", "text": "a"}, {"type": "image", "data": "AA=="},
         {"type": "resource", "resource": {"text": "b"}}, {"type": "resource_link", "uri": "file:///c"}]}})),
-                "a\n[image left out]\nb\nfile:///c");
+                                                "a\n[image left out]\nb\nfile:///c");
     assert_done(use("s__echo", JSON({"result": {"content": [], "structuredContent": {"n": 1}}})), "{\"n\":1}");
-    assert_failed(use("s__echo", JSON({"result": {"content": [{"type": "text", "text": "bad"}], "isError": true}})), "bad");
+    assert_failed(use("s__echo", JSON({"result": {"content": [{"type": "text", "text": "bad"}], "isError": true}})),
+                      "bad");
     assert_failed(use("s__echo", JSON({"result": {"resultType": "input_required"}})), "further input");
     assert_failed(use("s__echo", JSON({"result": {"content": 3}})), "its reply is not MCP");
 }

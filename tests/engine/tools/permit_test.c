@@ -13,12 +13,14 @@ START_TEST(no_path_leads_out_of_the_root)
     test_write_file("outside/file", "old\n");
     workshop_open(NULL);
     ck_assert(symlink("../outside/file", "root/file-link") == 0 && symlink(test_path("outside"), "root/dir-link") == 0);
-    const char *ways[] = {"../outside/file", "a/../../outside/file", test_path("outside/file"), "file-link", "dir-link/file"};
+    const char *ways[] = {"../outside/file", "a/../../outside/file", test_path("outside/file"), "file-link",
+                          "dir-link/file"};
     const char *grants = _i < 3 ? "read:root --grant read:outside/file --grant write:root"
                                 : "read:root --grant write:root --grant write:outside/file";
     for (size_t i = 0; i < OA_COUNT(ways); i++) {
         tool_result result = use_path(file_tools[_i], ways[i]);
-        assert_denied(result, test_format("conifer serve --root %s --grant %s", getcwd(scratch, sizeof scratch), grants));
+        assert_denied(result,
+                      test_format("conifer serve --root %s --grant %s", getcwd(scratch, sizeof scratch), grants));
         assert_str(result.summary, test_format("%s %s", _i < 3 ? "read" : "write", ways[i]));
         assert_contains(result.text.ptr, "outside the root");
     }
@@ -57,8 +59,8 @@ START_TEST(any_spelling_of_a_path_beneath_the_root_works)
 END_TEST
 
 static const char *const secrets[] = {
-    ".env", "app/.env.local", "prod.env", ".ENV", "id_ed25519", "tls/server.key", ".ssh/config", "state/keys/operator",
-    "notes.txt", "hard-link",
+    ".env",        "app/.env.local",      "prod.env",  ".ENV",      "id_ed25519", "tls/server.key",
+    ".ssh/config", "state/keys/operator", "notes.txt", "hard-link",
 };
 
 static void plant_secrets(void)
@@ -157,7 +159,8 @@ START_TEST(a_task_cannot_widen_the_hosts_grants)
     tools_grants grants;
     const oa_json *asked = test_json(JSON({"read": ["src", ".env"], "write": ["."], "exec": ["make"]}));
     ck_assert(!toolbox_narrow(shop.toolbox, asked, test_arena(), &grants, &error));
-    const char *expected[][2] = {{"/read/1", "--grant read:.env"}, {"/write/0", "--grant write:."}, {"/exec/0", "--grant exec:make"}};
+    const char *expected[][2] = {
+        {"/read/1", "--grant read:.env"}, {"/write/0", "--grant write:."}, {"/exec/0", "--grant exec:make"}};
     ck_assert_uint_eq(error.violations.count, OA_COUNT(expected));
     for (size_t i = 0; i < OA_COUNT(expected); i++) {
         assert_str(error.violations.items[i].path, expected[i][0]);

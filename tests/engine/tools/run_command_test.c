@@ -128,13 +128,18 @@ START_TEST(git_works_beside_a_masked_file)
 {
     test_write_file("root/f", "old\n");
     test_write_file("root/test.key", "secret\n");
-    test_output setup = test_run("sh", "-c", "cd root && git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm first");
+    test_output setup = test_run(
+        "sh", "-c",
+        "cd root && git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm first");
     ck_assert_msg(setup.status == 0, "%s", setup.err);
     test_write_file("root/f", "new\n");
+    test_write_file("root/test.key", "another secret\n");
+    test_write_file("root/.env", "an untracked secret\n");
     workshop_open("exec:git");
     tool_result diff = use("run_command", JSON({"argv": ["git", "diff", "HEAD"]}));
     ck_assert_msg(diff.status == TOOL_DONE && !strstr(diff.text.ptr, "secret"), "%s", diff.text.ptr);
     assert_contains(diff.text.ptr, "-old\n+new\n");
+    assert_done(use("run_command", JSON({"argv": ["git", "status", "--short"]})), " M f\n?? .env\n");
 }
 END_TEST
 

@@ -8,7 +8,10 @@
 #include "tests/support/test.h"
 
 /* Shaped like a private key, and put together here so that no source file is. */
-#define FAKE_KEY "-----BEGIN PRIVATE " "KEY-----\n" FAKE_KEY_LINE FAKE_KEY_LINE "-----END PRIVATE " "KEY-----\n"
+#define FAKE_KEY                                                 \
+    "-----BEGIN PRIVATE "                                        \
+    "KEY-----\n" FAKE_KEY_LINE FAKE_KEY_LINE "-----END PRIVATE " \
+    "KEY-----\n"
 #define FAKE_KEY_LINE "secretsecretsecretsecretsecretsecretsecretsecretsecretsecretsecr\n"
 
 typedef struct workshop {
