@@ -1,12 +1,11 @@
 /* yajl takes malformed UTF-8, takes \v and \f for white space, and corrupts lone surrogate escapes. */
 #include "json_lint.h"
 
-#include "scan.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 
 #define ESCAPE_LENGTH 6
+#define BLOCK 32
 
 /* The code unit of the \uXXXX at `at`, or -1. */
 static long escaped_unit(oa_str text, size_t at)
@@ -32,26 +31,39 @@ static size_t escape_length(oa_str text, size_t at)
     return unit < 0xDC00 && next >= 0xDC00 && next <= 0xDFFF ? 2 * ESCAPE_LENGTH : 0;
 }
 
-static bool is_plain(uint64_t word)
+static bool is_plain(unsigned char byte)
 {
-    return !(scan_has_non_ascii(word) | scan_has(word, '\\') | scan_has(word, '\v') | scan_has(word, '\f'));
+    return (byte < 0x80) & (byte != '\\') & (byte != '\v') & (byte != '\f');
+}
+
+/* Without a branch, so that the compiler makes it a few vector instructions. */
+static bool is_plain_block(const char *bytes)
+{
+    unsigned char faults = 0;
+    for (size_t i = 0; i < BLOCK; i++)
+        faults |= !is_plain((unsigned char)bytes[i]);
+    return !faults;
+}
+
+static size_t skip_plain(oa_str text, size_t at)
+{
+    if (!is_plain((unsigned char)text.ptr[at]))
+        return at;
+    while (text.len - at >= BLOCK && is_plain_block(text.ptr + at))
+        at += BLOCK;
+    while (at < text.len && is_plain((unsigned char)text.ptr[at]))
+        at++;
+    return at;
 }
 
 const char *oa_json_lint(oa_str text, size_t *at)
 {
-    for (size_t i = 0, step; i < text.len; i += step) {
-        if (text.len - i >= 8 && is_plain(scan_load(text.ptr + i))) {
-            step = 8;
-            continue;
-        }
+    for (size_t i = 0, step; i < text.len && (i = skip_plain(text, i)) < text.len; i += step) {
         unsigned char byte = (unsigned char)text.ptr[i];
         *at = i;
         if (byte == '\v' || byte == '\f')
             return "a control character";
-        if (byte == '\\')
-            step = escape_length(text, i);
-        else
-            step = byte < 0x80 ? 1 : oa_utf8_char_length((oa_str){text.ptr + i, text.len - i});
+        step = byte == '\\' ? escape_length(text, i) : oa_utf8_char_length((oa_str){text.ptr + i, text.len - i});
         if (step == 0)
             return byte == '\\' ? "a surrogate escape without its pair" : "bytes that are not UTF-8";
     }

@@ -8,6 +8,9 @@
 /* Up to this many members, comparing every pair of keys is quicker than sorting them. */
 #define FEW_MEMBERS 16
 
+/* Enough that a small text needs no scratch memory. */
+#define FIRST_CHILDREN 64
+
 typedef struct frame {
     size_t first_child;
     oa_str key;
@@ -16,53 +19,67 @@ typedef struct frame {
 typedef struct parser {
     oa_arena *arena;
     oa_arena scratch;
+    char *text; /* the arena's copy, which strings point into */
+    size_t length;
     /* The finished children of every open container, innermost last. */
     struct {
         OA_LIST_OF(oa_json_member);
     } children;
-    frame frames[OA_JSON_MAX_DEPTH];
+    frame *frames; /* OA_JSON_MAX_DEPTH of them */
     size_t depth;
     oa_str key;        /* of the value that comes next */
     const char *fault; /* why a callback stopped the parse */
 } parser;
 
-static int add_value(parser *p, oa_json value)
+/* Adds a value for the caller to fill in. Passing it in would cost a copy that stalls on its fresh stores. */
+static inline oa_json *add_value(parser *p, oa_json_kind kind)
 {
-    *OA_PUSH(&p->scratch, &p->children) = (oa_json_member){p->key, value};
-    return true;
+    bool fits = p->children.count < p->children.capacity;
+    oa_json_member *child = fits ? &p->children.items[p->children.count++] : OA_PUSH(&p->scratch, &p->children);
+    *child = (oa_json_member){.key = p->key, .value.kind = kind};
+    return &child->value;
 }
 
 static int on_null(void *context)
 {
-    return add_value(context, (oa_json){.kind = OA_JSON_NULL});
+    add_value(context, OA_JSON_NULL);
+    return true;
 }
 
 static int on_boolean(void *context, int value)
 {
-    return add_value(context, (oa_json){.kind = OA_JSON_BOOL, .boolean = value});
+    add_value(context, OA_JSON_BOOL)->boolean = value;
+    return true;
 }
 
 /* The raw callback, since yajl's own integers refuse INT64_MIN and anything larger. */
 static int on_number(void *context, const char *text, size_t length)
 {
     parser *p = context;
-    return add_value(p, oa_json_read_number((oa_str){text, length}, p->arena));
+    *add_value(p, OA_JSON_NUMBER) = oa_json_read_number((oa_str){text, length}, p->arena);
+    return true;
 }
 
-static oa_str copy_string(parser *p, const unsigned char *text, size_t length)
+/* A string without escapes stays where it is, with a NUL over its closing quote. yajl holds any other in a buffer. */
+static inline oa_str keep_string(parser *p, const unsigned char *text, size_t length)
 {
-    return length > 0 ? oa_str_copy(p->arena, (oa_str){(const char *)text, length}) : OA_STR("");
+    size_t offset = (uintptr_t)text - (uintptr_t)p->text;
+    if (offset >= p->length)
+        return oa_str_copy(p->arena, (oa_str){(const char *)text, length});
+    p->text[offset + length] = '\0';
+    return (oa_str){p->text + offset, length};
 }
 
 static int on_string(void *context, const unsigned char *text, size_t length)
 {
-    return add_value(context, (oa_json){.kind = OA_JSON_STRING, .string = copy_string(context, text, length)});
+    add_value(context, OA_JSON_STRING)->string = keep_string(context, text, length);
+    return true;
 }
 
 static int on_key(void *context, const unsigned char *text, size_t length)
 {
     parser *p = context;
-    p->key = copy_string(p, text, length);
+    p->key = keep_string(p, text, length);
     return true;
 }
 
@@ -95,7 +112,8 @@ static int on_close_array(void *context)
     oa_json *items = oa_arena_alloc(p->arena, count * sizeof *items);
     for (size_t i = 0; i < count; i++)
         items[i] = children[i].value;
-    return add_value(p, (oa_json){.kind = OA_JSON_ARRAY, .array = {items, count}});
+    add_value(p, OA_JSON_ARRAY)->array = (oa_json_array){items, count};
+    return true;
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -128,7 +146,8 @@ static int on_close_object(void *context)
         p->fault = oa_str_format(&p->scratch, "the key \"%.*s\" twice in the object that ends", OA_STR_ARG(key)).ptr;
         return false;
     }
-    return add_value(p, (oa_json){.kind = OA_JSON_OBJECT, .object = {members, count}});
+    add_value(p, OA_JSON_OBJECT)->object = (oa_json_object){members, count};
+    return true;
 }
 
 static const yajl_callbacks callbacks = {
@@ -161,11 +180,13 @@ static const char *yajl_fault(yajl_handle yajl, oa_arena *arena)
 /* NULL on success, as oa_json_lint(). */
 static const char *run_yajl(parser *p, oa_str text, size_t *at)
 {
+    p->text = oa_arena_copy(p->arena, text.ptr, text.len);
+    p->length = text.len;
     yajl_handle yajl = yajl_alloc(&callbacks, NULL, p);
     yajl_config(yajl, yajl_dont_validate_strings, 1);
 
     /* The text goes in whole: in pieces, a long string takes quadratic time. */
-    bool parsed = yajl_parse(yajl, (const unsigned char *)text.ptr, text.len) == yajl_status_ok;
+    bool parsed = yajl_parse(yajl, (const unsigned char *)p->text, text.len) == yajl_status_ok;
     size_t consumed = yajl_get_bytes_consumed(yajl);
     *at = parsed || consumed == 0 ? consumed : consumed - 1;
 
@@ -192,7 +213,9 @@ static void report(const char *fault, oa_str before, oa_error *error)
 const oa_json *oa_json_parse(oa_str text, oa_arena *arena, oa_error *error)
 {
     text = text.ptr ? oa_str_skip_bom(text) : OA_STR("");
-    parser p = {.arena = arena};
+    frame frames[OA_JSON_MAX_DEPTH];
+    oa_json_member first_children[FIRST_CHILDREN];
+    parser p = {.arena = arena, .children = {.items = first_children, .capacity = FIRST_CHILDREN}, .frames = frames};
     size_t at;
     const char *fault = oa_json_lint(text, &at);
     if (!fault)

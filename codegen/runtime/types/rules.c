@@ -184,7 +184,7 @@ bool oa_walk_rules(walk *w, const oa_type *type, const oa_json *value, const wal
     const oa_rules *rules = type->rules;
     bool valid = check_by_kind(w, type, value, at);
 
-    const char *fault = oa_format_fault(rules->format, value);
+    const char *fault = rules->format ? oa_format_fault(rules->format, value) : NULL;
     if (fault)
         valid = oa_walk_refuse(w, at, "must be %s", fault);
     if (rules->one_of_values)

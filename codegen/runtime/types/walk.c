@@ -29,11 +29,6 @@ bool oa_walk_is_reporting(const walk *w)
     return !w->probing && !is_full(w);
 }
 
-bool oa_walk_goes_on(const walk *w, bool valid)
-{
-    return valid || oa_walk_is_reporting(w);
-}
-
 static void write_path(oa_buf *pointer, const walk_path *at)
 {
     if (!at)

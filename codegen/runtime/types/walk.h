@@ -41,11 +41,14 @@ bool oa_walk_check(walk *w, oa_ref ref, const oa_json *value, const walk_path *a
 /* Whether the type takes a value of this kind at all. */
 bool oa_walk_accepts(const oa_type *type, const oa_json *value);
 
-/* Whether to look for further faults, given the verdict so far. */
-bool oa_walk_goes_on(const walk *w, bool valid);
-
 /* Whether a violation would be recorded, so that its message is worth building. */
 bool oa_walk_is_reporting(const walk *w);
+
+/* Whether to look for further faults, given the verdict so far. */
+static inline bool oa_walk_goes_on(const walk *w, bool valid)
+{
+    return valid || oa_walk_is_reporting(w);
+}
 
 /* These record a violation, and return false. */
 OA_PRINTF(3, 4) bool oa_walk_refuse(walk *w, const walk_path *at, const char *format, ...);

@@ -1,5 +1,8 @@
 #include "tests/support/test.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 static const struct {
     const char *text;
     const char *written;
@@ -45,6 +48,44 @@ START_TEST(what_yajl_lets_through_is_refused)
     oa_error error;
     ck_assert_ptr_null(oa_json_parse(oa_cstr(refusals[_i].text), test_arena(), &error));
     assert_contains(error.message, refusals[_i].cause);
+}
+END_TEST
+
+START_TEST(a_fault_is_found_wherever_it_lies)
+{
+    oa_error error;
+    for (int before = 0; before < 100; before++) {
+        const char *text = test_format("\"%*s%s%*s\"", before, "", _i ? "\xFF" : "\\ud800", 99 - before, "");
+        ck_assert_ptr_null(oa_json_parse(oa_cstr(text), test_arena(), &error));
+        assert_contains(error.message, test_format("column %d", before + 2));
+    }
+}
+END_TEST
+
+START_TEST(strings_end_in_a_nul_and_outlive_the_text)
+{
+    char text[] = "{\"plain\":\"\",\"esc\\taped\":\"b\"}";
+    oa_json_object object = oa_json_members(test_json(text));
+    ck_assert_str_eq(text, "{\"plain\":\"\",\"esc\\taped\":\"b\"}");
+    memset(text, 'x', sizeof text);
+    ck_assert_str_eq(object.members[0].key.ptr, "plain");
+    ck_assert_str_eq(object.members[0].value.string.ptr, "");
+    ck_assert_str_eq(object.members[1].key.ptr, "esc\taped");
+    ck_assert_str_eq(object.members[1].value.string.ptr, "b");
+}
+END_TEST
+
+START_TEST(decimals_are_read_as_strtod_reads_them)
+{
+    ck_assert(signbit(test_json("-0.0")->number.value));
+    uint64_t random = 1;
+    for (int i = 0; i < 20000; i++) {
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        double drawn = (double)(int64_t)random / (double)(UINT64_C(1) << (20 + i % 44));
+        const char *text = test_format(i % 7 ? "%.*f" : "%.*e", 1 + i % 17, drawn);
+        if (test_json(text)->number.value != strtod(text, NULL))
+            ck_abort_msg("%s is misread", text);
+    }
 }
 END_TEST
 
@@ -107,6 +148,9 @@ Suite *test_suite(void)
     TCase *tests = test_case(suite, "json");
     tcase_add_loop_test(tests, text_survives_a_round_trip, 0, OA_COUNT(round_trips));
     tcase_add_loop_test(tests, what_yajl_lets_through_is_refused, 0, OA_COUNT(refusals));
+    tcase_add_loop_test(tests, a_fault_is_found_wherever_it_lies, 0, 2);
+    tcase_add_test(tests, strings_end_in_a_nul_and_outlive_the_text);
+    tcase_add_test(tests, decimals_are_read_as_strtod_reads_them);
     tcase_add_test(tests, nesting_stops_at_the_limit);
     tcase_add_test(tests, a_large_object_keeps_its_order_and_refuses_a_repeat);
     tcase_add_test(tests, the_writer_gives_valid_json_for_anything);
