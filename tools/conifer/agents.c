@@ -20,9 +20,15 @@ static oa_str grants_of(cli *cli, const host_agent_spec *spec)
 {
     tools_grants grants;
     remote_read(cli, spec->grants, &tools_grants_descriptor, &grants);
-    oa_str flags = oa_str_trim(grants_flags(&grants, cli->arena));
-    if (flags.len > 0)
-        return flags;
+    oa_str_list words = {0};
+    for (tools_grant_kind kind = GRANTS_FIRST_KIND; kind <= GRANTS_LAST_KIND; kind++) {
+        oa_str_list scopes = grants_scopes(&grants, kind);
+        for (size_t i = 0; i < scopes.count; i++)
+            OA_APPEND(cli->arena, &words,
+                      oa_str_format(cli->arena, "%s:%s", tools_grant_kind_name(kind).ptr, scopes.items[i].ptr));
+    }
+    if (words.count > 0)
+        return display_join(words, ", ", cli->arena);
     return spec->grants ? OA_STR("none") : OA_STR("the Host's");
 }
 
