@@ -35,10 +35,14 @@ const char *sources_place(const sources *self, const oa_json *value)
     return spell(self, sources_position(self, value));
 }
 
-OA_PRINTF(4, 0) static void say(sources *self, position at, const char *level, const char *format, va_list arguments)
+OA_PRINTF(4, 0) static void say(sources *self, position at, bool is_error, const char *format, va_list arguments)
 {
+    is_error &= !self->lenient;
+    self->error_count += is_error;
+    if (!is_error && self->quiet)
+        return;
     oa_buf line = {.arena = self->arena};
-    oa_buf_printf(&line, "%s: %s: ", spell(self, at), level);
+    oa_buf_printf(&line, "%s: %s: ", spell(self, at), is_error ? "error" : "warning");
     oa_buf_vprintf(&line, format, arguments);
     oa_str text = oa_buf_str(&line);
     if (table_add(&self->said, NULL, text, self))
@@ -49,9 +53,8 @@ bool sources_error_at(sources *self, position at, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(self, at, "error", format, arguments);
+    say(self, at, true, format, arguments);
     va_end(arguments);
-    self->error_count++;
     return false;
 }
 
@@ -59,9 +62,8 @@ bool sources_error(sources *self, const oa_json *at, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    say(self, sources_position(self, at), "error", format, arguments);
+    say(self, sources_position(self, at), true, format, arguments);
     va_end(arguments);
-    self->error_count++;
     return false;
 }
 
@@ -69,18 +71,15 @@ void sources_warn_at(sources *self, position at, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    if (!self->quiet)
-        say(self, at, "warning", format, arguments);
+    say(self, at, false, format, arguments);
     va_end(arguments);
 }
 
 void sources_warn(sources *self, const oa_json *at, const char *format, ...)
 {
-    if (self->quiet)
-        return;
     va_list arguments;
     va_start(arguments, format);
-    say(self, sources_position(self, at), "warning", format, arguments);
+    say(self, sources_position(self, at), false, format, arguments);
     va_end(arguments);
 }
 

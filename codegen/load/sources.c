@@ -136,6 +136,14 @@ const oa_json *sources_resolve(sources *self, const oa_json *ref)
     return root ? follow_pointer(self, root, percent_decode(pointer, self->arena), ref) : NULL;
 }
 
+const oa_json *sources_resolve_or_warn(sources *self, const oa_json *ref)
+{
+    self->lenient = true;
+    const oa_json *target = sources_resolve(self, ref);
+    self->lenient = false;
+    return target;
+}
+
 const oa_json *sources_follow(sources *self, const oa_json *value)
 {
     for (int followed = 0; oa_json_get(value, "$ref"); followed++) {

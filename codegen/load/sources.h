@@ -25,7 +25,8 @@ typedef struct position {
 
 typedef struct sources {
     oa_arena *arena;
-    bool quiet; /* leave warnings out */
+    bool quiet;   /* leave warnings out */
+    bool lenient; /* make warnings of errors */
     size_t error_count;
     struct {
         OA_LIST_OF(const source_file *);
@@ -45,6 +46,9 @@ const oa_json *sources_load(sources *self, const char *path);
 
 /* The value that a `$ref`'s string names, in its own file or another. NULL on failure. */
 const oa_json *sources_resolve(sources *self, const oa_json *ref);
+
+/* The same for a reference that a contract can do without, so that a failure is only a warning. */
+const oa_json *sources_resolve_or_warn(sources *self, const oa_json *ref);
 
 /* Follows `$ref` from `value` until it comes to something else. Takes NULL, and gives NULL on failure. */
 const oa_json *sources_follow(sources *self, const oa_json *value);

@@ -65,7 +65,7 @@ static const oa_type *mapped_type(api *self, const oa_json *target)
     const api_schema *named = api_find_schema(self, oa_json_string(target));
     if (named)
         return named->ref.type;
-    const oa_json *schema = sources_follow(self->sources, sources_resolve(self->sources, target));
+    const oa_json *schema = sources_follow(self->sources, sources_resolve_or_warn(self->sources, target));
     const api_type *type = table_get(&self->types_by_schema, schema, (oa_str){0});
     return type ? &type->descriptor : NULL;
 }

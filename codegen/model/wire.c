@@ -48,7 +48,7 @@ static oa_str bundle(stripper *s, const oa_json *ref, const oa_json *target)
 
 static oa_json relocate(stripper *s, const oa_json *ref)
 {
-    const oa_json *target = s->sources ? sources_resolve(s->sources, ref) : NULL;
+    const oa_json *target = s->sources ? sources_resolve_or_warn(s->sources, ref) : NULL;
     if (!target)
         return *ref;
     const char *known = table_get(&s->references, target, (oa_str){0});

@@ -21,7 +21,7 @@ static size_t shared_folder_length(const emitter *e)
     const char *first = real_path(e, from->files.items[0]);
     size_t length = strlen(first);
     for (size_t i = 0; i < from->files.count; i++) {
-        const char *other = real_path(e, from->files.items[i]);
+        const char *other = from->files.items[i]->root ? real_path(e, from->files.items[i]) : first;
         while (length > 0 && (first[length - 1] != '/' || strncmp(first, other, length) != 0))
             length--;
     }
@@ -34,6 +34,8 @@ static const char *copy_contract(emitter *e)
     const sources *from = e->api->sources;
     size_t skipped = shared_folder_length(e);
     for (size_t i = 0; i < from->files.count; i++) {
+        if (!from->files.items[i]->root)
+            continue;
         const char *path = real_path(e, from->files.items[i]);
         oa_str text;
         oa_error error;

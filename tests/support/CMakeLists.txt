@@ -2,6 +2,15 @@ add_library(test_main main.c command.c scratch.c)
 target_link_libraries(test_main PUBLIC oa_types PkgConfig::check Threads::Threads)
 target_compile_definitions(test_main PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
+# For the tests that build programs of their own.
+add_library(test_toolchain INTERFACE)
+if(CONIFER_SANITIZE)
+    set(sanitize -fsanitize=${CONIFER_SANITIZE})
+endif()
+target_compile_definitions(test_toolchain INTERFACE
+    CMAKE="${CMAKE_COMMAND}" C_COMPILER="${CMAKE_C_COMPILER}" CXX_COMPILER="${CMAKE_CXX_COMPILER}"
+    "FLAGS=\"-Wall -Wextra -Werror ${sanitize}\"")
+
 add_library(scripted_model scripted_model.c scripted_wire.c)
 target_link_libraries(scripted_model PUBLIC oa_types PkgConfig::check Threads::Threads)
 add_library(mock_server mock_server.c)

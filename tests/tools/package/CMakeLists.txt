@@ -1,11 +1,6 @@
-conifer_test(package LINK test_host NEEDS installable)
-if(CONIFER_SANITIZE)
-    set(sanitize -fsanitize=${CONIFER_SANITIZE})
-endif()
+conifer_test(package LINK test_host test_toolchain NEEDS installable)
 include(GNUInstallDirs)
-target_compile_definitions(package_test PRIVATE
-    CMAKE="${CMAKE_COMMAND}" C_COMPILER="${CMAKE_C_COMPILER}" CXX_COMPILER="${CMAKE_CXX_COMPILER}"
-    LIBDIR="${CMAKE_INSTALL_LIBDIR}" "FLAGS=\"-Wall -Wextra -Werror ${sanitize}\"")
+target_compile_definitions(package_test PRIVATE LIBDIR="${CMAKE_INSTALL_LIBDIR}")
 
 # Built here too, so that the linter knows how to read it.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/generated/host ${CMAKE_CURRENT_BINARY_DIR}/conifer SYMBOLIC)

@@ -1,0 +1,5 @@
+Span:
+  type: object
+  required: [width]
+  properties:
+    width: {type: integer, minimum: 1}
