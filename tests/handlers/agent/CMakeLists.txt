@@ -2,7 +2,7 @@ conifer_test(external_sessions LINK test_host test_clock)
 
 add_library(agent_scene scene.c)
 target_link_libraries(agent_scene PUBLIC scripted_model test_clock test_host)
-foreach(name profiles tasks turns runs run_control run_feed run_gates run_kill run_retry run_steps)
+foreach(name profiles tasks turns runs run_builtins run_control run_feed run_gates run_kill run_retry run_steps)
     conifer_test(${name} LINK agent_scene)
 endforeach()
 if(TARGET conifer-worker)

@@ -2,6 +2,7 @@
 #include "tests/handlers/agent/scene.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define BATCHES 10
@@ -23,15 +24,34 @@ static const char FLOW[] =
 #define LINES_TO_KILL_WITHIN 52
 #define MICROSECONDS_TO_KILL_WITHIN 3000
 
-/* Kills the Host a random time after a random line. Returns how many steps it had reported as finished. */
+/* Waits for a random time after a random line. Returns how many steps were reported as finished. */
+static size_t await_any_moment(test_stream *stream, unsigned *seed)
+{
+    size_t reported = 0;
+    for (int lines = rand_r(seed) % LINES_TO_KILL_WITHIN; lines > 0; lines--)
+        reported += strcmp(test_text_at(test_stream_next(stream), "/type"), "step_end") == 0;
+    usleep((useconds_t)(rand_r(seed) % MICROSECONDS_TO_KILL_WITHIN));
+    return reported;
+}
+
+/* The time between an effect and its checkpoint is too short to hit by chance, so this watches for a random effect. */
+static void await_any_effect(unsigned *seed)
+{
+    const char *path = in_root("log");
+    off_t size = 2 + rand_r(seed) % (off_t)(strlen(LOG) - 1);
+    for (struct stat log; stat(path, &log) == 0 && log.st_size < size;)
+        usleep(20);
+}
+
 static size_t run_and_kill(unsigned *seed, const char **id)
 {
     test_stream *stream = open_flow("f", NULL);
     *id = test_text_at(test_stream_next(stream), "/run_id");
     size_t reported = 0;
-    for (int lines = rand_r(seed) % LINES_TO_KILL_WITHIN; lines > 0; lines--)
-        reported += strcmp(test_text_at(test_stream_next(stream), "/type"), "step_end") == 0;
-    usleep((useconds_t)(rand_r(seed) % MICROSECONDS_TO_KILL_WITHIN));
+    if (rand_r(seed) % 2)
+        reported = await_any_moment(stream, seed);
+    else
+        await_any_effect(seed);
     test_host_kill(host);
     test_stream_hang_up(stream);
     test_host_restart(host);
