@@ -53,6 +53,16 @@ static yaml_mark_t mark_at_offset(oa_str text, size_t offset)
     return mark;
 }
 
+/* libyaml does not name the character, and an editor shows these two as spaces. */
+static const char *hint_for(oa_str text, yaml_mark_t mark)
+{
+    oa_str line = {0};
+    for (size_t i = 0; i <= mark.line && oa_str_split(&text, '\n', &line); i++)
+        if (i + 1 >= mark.line && memmem(line.ptr, line.len, "\u00A0", strlen("\u00A0")))
+            return "; a no-break space on this line or the one before may be the cause";
+    return mark.column < line.len && line.ptr[mark.column] == '\t' ? "; YAML is indented with spaces, not tabs" : "";
+}
+
 static bool next_event(loader *l)
 {
     const yaml_parser_t *parser = &l->parser;
@@ -61,10 +71,11 @@ static bool next_event(loader *l)
         return true;
     yaml_mark_t mark =
         parser->error == YAML_READER_ERROR ? mark_at_offset(l->text, parser->problem_offset) : parser->problem_mark;
+    const char *hint = hint_for(l->text, mark);
     if (parser->context)
-        return sources_error_at(l->sources, position_of(l, mark), "%s, %s that starts on line %zu", parser->problem,
-                                parser->context, parser->context_mark.line + 1);
-    return sources_error_at(l->sources, position_of(l, mark), "%s", parser->problem);
+        return sources_error_at(l->sources, position_of(l, mark), "%s, %s that starts on line %zu%s", parser->problem,
+                                parser->context, parser->context_mark.line + 1, hint);
+    return sources_error_at(l->sources, position_of(l, mark), "%s%s", parser->problem, hint);
 }
 
 static oa_str scalar_text(const loader *l)

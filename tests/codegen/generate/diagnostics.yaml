@@ -9,7 +9,10 @@
     api.yaml:3:1: error: did not find expected node content, while parsing a flow node that starts on line 3
 - file: "openapi: 3.1.0\ninfo:\n\ttitle: x\n"
   says: |
-    api.yaml:3:1: error: found character that cannot start any token, while scanning for the next token that starts on line 3
+    api.yaml:3:1: error: found character that cannot start any token, while scanning for the next token that starts on line 3; YAML is indented with spaces, not tabs
+- file: "openapi:\u00A03.1.0\ninfo: {}\n"
+  says: |
+    api.yaml:2:5: error: mapping values are not allowed in this context; a no-break space on this line or the one before may be the cause
 - file: "{\"openapi\": \"3.1.0\",\n \"paths\": {\"a\" 1}}"
   says: |
     api.yaml:2:16: error: did not find expected ',' or '}', while parsing a flow mapping that starts on line 2
