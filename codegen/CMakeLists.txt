@@ -48,6 +48,8 @@ add_library(codegen
     project/routes.c
     project/scan.c)
 target_link_libraries(codegen PUBLIC oa_types PRIVATE PkgConfig::yaml m)
+add_subdirectory(emit/js)
+add_subdirectory(emit/reference)
 
 add_executable(conifer-codegen
     main.c

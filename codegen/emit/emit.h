@@ -25,12 +25,17 @@ void emit_all(emitter *e);
 /* Adds an empty file. */
 oa_buf *emit_file(emitter *e, const char *path);
 
+/* The URL of one of the contract's servers, with its variables at their defaults; "/" if there is no such server. */
+oa_str emit_server_url(const emitter *e, size_t index);
+
 void emit_types_header(emitter *e);
 void emit_types_source(emitter *e);
 void emit_operations(emitter *e);
 void emit_server(emitter *e);
 void emit_client(emitter *e);
+void emit_js_client(emitter *e);
 void emit_contract_test(emitter *e);
+void emit_reference(emitter *e);
 
 /* Appends a handler that answers 501, after the includes if `out` is empty. */
 void emit_skeleton(const emitter *e, oa_buf *out, const api_operation *operation);

@@ -66,3 +66,14 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Conifer)
 write_basic_package_version_file(ConiferConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(EXPORT Conifer NAMESPACE Conifer:: FILE ConiferTargets.cmake DESTINATION ${package_folder})
 install(FILES ConiferConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/ConiferConfigVersion.cmake DESTINATION ${package_folder})
+
+# js/ in the build folder is @conifer/client: the generated packages laid over one another, so that they share one
+# runtime. The Host's goes last, for its package.json.
+set(js_contracts control search host)
+list(TRANSFORM js_contracts REPLACE ".+" "${PROJECT_SOURCE_DIR}/generated/\\0/js" OUTPUT_VARIABLE js_folders)
+add_custom_target(js_package ALL
+    COMMAND ${CMAKE_COMMAND} -E copy_directory ${js_folders} ${PROJECT_BINARY_DIR}/js
+    COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/docs/js-client.md ${PROJECT_BINARY_DIR}/js/README.md)
+add_dependencies(js_package generated)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/js DESTINATION ${CMAKE_INSTALL_DATADIR}/conifer)
+add_dependencies(installable js_package)

@@ -1,0 +1,1 @@
+target_sources(codegen PRIVATE markdown.c operations.c phrases.c reference.c schemas.c)

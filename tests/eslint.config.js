@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default [
+  { ignores: ["build*/", ".deps/"] },
+  js.configs.recommended,
+  ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.{ts,mts}"] })),
+  { files: ["codegen/**/*.js", "generated/**/*.js"], languageOptions: { globals: globals["shared-node-browser"] } },
+  { files: ["tests/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+];
