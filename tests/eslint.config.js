@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["build*/", ".deps/"] },
+  { ignores: ["build*/", ".deps/", "tools/bench/"] },
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.{ts,mts}"] })),
   { files: ["codegen/**/*.js", "generated/**/*.js"], languageOptions: { globals: globals["shared-node-browser"] } },

@@ -30,10 +30,39 @@ export declare class ControlClient {
    * `GET /health`
    */
   health(args?: oa.NoArguments, options?: oa.CallOptions): Promise<Liveness>;
+
+  /**
+   * Opens the time gates that are due, and the value gates whose tools now give a match.
+   *
+   * `POST /control/v1/workflows/sweep`
+   */
+  sweepGates(args?: oa.NoArguments, options?: oa.CallOptions): Promise<OpenedGates>;
+
+  /**
+   * Opens every gate that waits for this event. An event that nothing waits for is not kept.
+   *
+   * `POST /control/v1/workflows/events`
+   */
+  deliverEvent(args: DeliverEventArguments, options?: oa.CallOptions): Promise<OpenedGates>;
+
+  /**
+   * Ends a parked run at once, and a live one, resumed or not, at its next step boundary.
+   *
+   * `POST /control/v1/runs/{id}/cancel`
+   */
+  cancelRun(args: CancelRunArguments, options?: oa.CallOptions): Promise<RunCancellation>;
 }
 
 export type UndoChangeArguments = {
   body?: UndoRequest | undefined;
+};
+
+export type DeliverEventArguments = {
+  body: WorkflowEvent;
+};
+
+export type CancelRunArguments = {
+  id: string;
 };
 
 /** The body of each documented failure, by method and status. */
@@ -48,6 +77,14 @@ export type OperationErrors = {
     409: unknown;
   };
   health: unknown;
+  sweepGates: unknown;
+  deliverEvent: unknown;
+  cancelRun: {
+    /** There is no such run. */
+    404: unknown;
+    /** The run had already ended. */
+    409: unknown;
+  };
 };
 
 /** The body of every refusal and failure for which no contract gives another shape. */
@@ -99,6 +136,25 @@ export type Version = {
   contract_version: string;
 };
 
+/** What `conifer routes --json` prints. */
+export type RoutesReport = {
+  routes: Route[];
+};
+
+export type Route = {
+  method: string;
+  path: string;
+  operation_id: string;
+};
+
+/** What `conifer flow list --json` prints. */
+export type WorkflowCatalog = {
+  /** As listWorkflows gives them. */
+  workflows: { [key: string]: unknown }[];
+  /** As listBuiltinWorkflows gives them. */
+  builtins: { [key: string]: unknown }[];
+};
+
 /** A row of hostPeersList. It never holds the token. */
 export type Peer = {
   name: string;
@@ -125,6 +181,28 @@ export type UndoRequest = {
 export type UndoneChange = {
   id: string;
   summary: string;
+};
+
+export type WorkflowEvent = {
+  name: string;
+  /** Becomes the output of each gate that opens. */
+  payload?: string;
+};
+
+/** Each of these runs goes on as soon as no other is in flight. */
+export type OpenedGates = {
+  opened: OpenedGate[];
+};
+
+export type OpenedGate = {
+  run: string;
+  step: string;
+};
+
+export type RunCancellation = {
+  id: string;
+  /** False while the run has yet to reach a step boundary. */
+  ended: boolean;
 };
 
 /** config.toml. */
@@ -175,6 +253,11 @@ export type ServeSettings = {
   root?: string;
   /** Each is KIND:SCOPE. */
   grant?: string[];
+  /**
+   * Model calls in one turn.
+   * @default 32
+   */
+  max_steps?: number;
   /** @default 8080 */
   port?: number;
   /** @default 8765 */

@@ -22,6 +22,29 @@ const operations = {
     path: "/health",
     reads: ["json"],
   },
+  sweepGates: {
+    name: "sweepGates",
+    method: "POST",
+    path: "/control/v1/workflows/sweep",
+    reads: ["json"],
+  },
+  deliverEvent: {
+    name: "deliverEvent",
+    method: "POST",
+    path: "/control/v1/workflows/events",
+    body: { media: "json", type: "application/json", required: true },
+    reads: ["json"],
+  },
+  cancelRun: {
+    name: "cancelRun",
+    method: "POST",
+    path: "/control/v1/runs/{id}/cancel",
+    parameters: [
+      { name: "id", in: "path", required: true },
+    ],
+    reads: ["json"],
+    failures: [404, 409],
+  },
 };
 
 export class ControlClient {
@@ -37,5 +60,17 @@ export class ControlClient {
 
   health(args, options) {
     return this.#transport.call(operations.health, args, options);
+  }
+
+  sweepGates(args, options) {
+    return this.#transport.call(operations.sweepGates, args, options);
+  }
+
+  deliverEvent(args, options) {
+    return this.#transport.call(operations.deliverEvent, args, options);
+  }
+
+  cancelRun(args, options) {
+    return this.#transport.call(operations.cancelRun, args, options);
   }
 }

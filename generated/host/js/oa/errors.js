@@ -11,9 +11,10 @@ function problemIn(body) {
   const outer = Object(body);
   const inner = typeof outer.error === "object" && outer.error ? outer.error : outer;
   const sentence = [inner.message, inner.detail, outer.error, inner.title, body].find((it) => typeof it === "string");
+  const code = [inner.code, outer.error].find((it) => typeof it === "string" && it !== sentence);
   return {
     sentence: String(sentence ?? "").trim(),
-    code: typeof inner.code === "string" ? String(inner.code) : undefined,
+    code: /** @type {string | undefined} */ (code),
     violations: /** @type {Violation[]} */ (Array.isArray(inner.violations) ? inner.violations : []),
   };
 }

@@ -82,7 +82,7 @@ export declare class ApiError<Body = unknown> extends Error {
   readonly headers: Headers;
   /** Parsed if it is JSON, and otherwise text. */
   readonly body: Body;
-  /** The body's `error.code` or `code`. */
+  /** The body's `error.code` or `code`, or an `error` that stands beside a sentence. */
   readonly code: string | undefined;
   /** The body's `error.violations`, or none. */
   readonly violations: Violation[];
