@@ -1,6 +1,6 @@
 #include "tools/conifer/cli_help.h"
 
-#define NAME_WIDTH 28
+#define NAME_WIDTH 30
 
 static void print_row(const char *name, const char *text)
 {

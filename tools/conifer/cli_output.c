@@ -56,10 +56,13 @@ int cli_report(cli *cli)
         return CLI_FAILED;
     }
     cli_note("conifer: %s\n", cli->error.message);
-    /* The sentence quotes the first violation. */
-    for (size_t i = 1; i < cli->error.violations.count; i++) {
-        const oa_violation *violation = &cli->error.violations.items[i];
-        cli_note("conifer: %.*s %.*s\n", OA_STR_ARG(violation->path), OA_STR_ARG(violation->message));
+    /* The sentence quotes the first violation, with its path unless its message says where it is. */
+    oa_violation_list all = cli->error.violations;
+    for (size_t i = 1; i < all.count; i++) {
+        if (oa_str_is(all.items[0].message, cli->error.message))
+            cli_note("conifer: %.*s\n", OA_STR_ARG(all.items[i].message));
+        else
+            cli_note("conifer: %.*s %.*s\n", OA_STR_ARG(all.items[i].path), OA_STR_ARG(all.items[i].message));
     }
     return CLI_FAILED;
 }

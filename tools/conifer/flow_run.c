@@ -121,7 +121,8 @@ static bool fetch_input_schema(follower *self, oa_str name, const oa_json **sche
     host_get_workflow_result result;
     if (!host_client_get_workflow(&self->client, &args, cli->arena, &result, &cli->error))
         return result.not_found &&
-               oa_fail(&cli->error, OA_ERROR_NOT_FOUND, "%s; see `conifer flow list`", cli->error.message);
+               oa_fail(&cli->error, OA_ERROR_NOT_FOUND, "%s; see `conifer flow list`, and fork a built-in one first",
+                       cli->error.message);
     ensemble_outline outline;
     remote_read_extra(cli, result.ok->extra, &ensemble_outline_descriptor, &outline);
     *schema = outline.input_schema ? ensemble_input_schema_to_json(outline.input_schema, cli->arena) : NULL;

@@ -56,12 +56,15 @@ static bool announce(cli *cli, const listeners *listeners)
         .url = listeners_url(listeners, LISTENER_MAIN, cli->arena),
         .control_url = listeners_url(listeners, LISTENER_CONTROL, cli->arena),
     };
+    /* First, so that whoever reads the greeting can use the other verbs at once. */
+    const engine *host = listeners->engine;
+    if (!address_publish(host->home, &address, host->config->serve->auth_token, cli->arena, &cli->error))
+        return false;
     if (cli->json)
         cli_print_json(cli, &control_address_descriptor, &address);
     else
-        greet(cli, listeners->engine, &address);
-    const engine *host = listeners->engine;
-    return address_publish(host->home, &address, host->config->serve->auth_token, cli->arena, &cli->error);
+        greet(cli, host, &address);
+    return true;
 }
 
 static bool run_host(cli *cli, const char *home, const control_config *config)
@@ -71,6 +74,8 @@ static bool run_host(cli *cli, const char *home, const control_config *config)
     if (!engine)
         return false;
 
+    if (config->serve->enable_all.value)
+        log_warning("--enable-all is on: any caller can run any stored workflow by name");
     listeners listeners = {0};
     bool started = listeners_start(&listeners, engine, &cli->error) && announce(cli, &listeners);
     if (started)

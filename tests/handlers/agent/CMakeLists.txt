@@ -1,4 +1,4 @@
-conifer_test(external_sessions LINK test_host test_clock)
+conifer_test(external_sessions LINK test_host test_clock PkgConfig::sqlite)
 
 add_library(agent_scene scene.c)
 target_link_libraries(agent_scene PUBLIC scripted_model test_clock test_host)

@@ -1,6 +1,7 @@
 #include "tests/support/clock.h"
 #include "tests/support/host.h"
 
+#include <sqlite3.h>
 #include <stdlib.h>
 
 #define SESSIONS "/agent/v1/sessions"
@@ -318,6 +319,20 @@ START_TEST(the_secret_is_kept_nowhere_and_opens_nothing_else)
 }
 END_TEST
 
+START_TEST(a_feed_whose_history_cannot_be_read_fails_whole)
+{
+    assert_status(test_post(host, "/agent/v1/tasks", JSON({"task": "Be history."})), 200);
+    enrol();
+    sqlite3 *journal;
+    ck_assert_int_eq(sqlite3_open(test_home_path("journal.db"), &journal), SQLITE_OK);
+    sqlite3_busy_timeout(journal, 60000);
+    ck_assert_int_eq(sqlite3_exec(journal, "UPDATE sessions SET session = '{' WHERE id = 't1'", NULL, NULL, NULL),
+                     SQLITE_OK);
+    sqlite3_close(journal);
+    assert_refused(test_get(host, SESSIONS), 500, "journal");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("external_sessions");
@@ -338,5 +353,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_ended_session_lives_on_as_its_receipt_alone);
     tcase_add_test(tests, a_session_survives_kill_9_and_keeps_the_window_that_it_was_promised);
     tcase_add_test(tests, the_secret_is_kept_nowhere_and_opens_nothing_else);
+    tcase_add_test(tests, a_feed_whose_history_cannot_be_read_fails_whole);
     return suite;
 }

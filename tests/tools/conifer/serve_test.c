@@ -34,7 +34,7 @@ START_TEST(the_first_start_makes_a_private_home_and_a_lasting_operator_credentia
     test_host *host = test_host_start(NULL);
     ck_assert_uint_eq(mode_of("."), 0700);
     ck_assert_uint_eq(mode_of("keys/operator"), 0600);
-    assert_contains(test_host_log(host), test_format("listening on http://127.0.0.1:%d\n", host->port));
+    test_wait_until(strstr(test_host_log(host), test_format("listening on http://127.0.0.1:%d\n", host->port)));
     const char *credential = test_host_operator(host);
     test_host_restart(host);
     ck_assert_str_eq(test_host_operator(host), credential);
@@ -86,7 +86,7 @@ START_TEST(settings_that_cannot_work_stop_the_start)
     assert_no_start("missing.gguf", "--model", "missing.gguf");
     test_write_file(test_home_path("config.toml"), "[serve]\nprot = 1\nsweep = 'yes'\n");
     assert_no_start("config.toml:2:1: serve.prot", NULL);
-    assert_no_start("config.toml:3:1: serve.sweep", NULL);
+    assert_no_start(test_format("\nconifer: %s:3:1: serve.sweep", test_home_path("config.toml")), NULL);
 }
 END_TEST
 
@@ -96,6 +96,17 @@ START_TEST(the_host_takes_its_settings_from_the_file)
     test_host *host = test_host_start(NULL);
     assert_status(test_get(host, "/host/v1/served"), 401);
     assert_status(test_get(host, "/host/v1/served", .token = "filed"), 200);
+    test_host_stop(host);
+}
+END_TEST
+
+START_TEST(enabling_every_workflow_announces_itself)
+{
+    test_host *host = test_host_start("--enable", "one");
+    ck_assert_ptr_null(strstr(test_host_log(host), "--enable-all"));
+    test_host_stop(host);
+    host = test_host_start("--enable-all", "--quiet", "--json");
+    assert_contains(test_host_log(host), "--enable-all is on");
     test_host_stop(host);
 }
 END_TEST
@@ -141,6 +152,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_taken_port_is_named_with_the_flag_that_moves_it);
     tcase_add_test(tests, settings_that_cannot_work_stop_the_start);
     tcase_add_test(tests, the_host_takes_its_settings_from_the_file);
+    tcase_add_test(tests, enabling_every_workflow_announces_itself);
     tcase_add_test(tests, a_token_given_as_a_flag_leaves_the_process_list);
     tcase_add_test(tests, a_stored_token_is_required_until_it_is_rotated_or_removed);
     return suite;
