@@ -1,21 +1,25 @@
 /* search: the lines that match, as path:number:text, in the order of their paths. */
 #include "engine/base/clock.h"
 #include "engine/text/text.h"
-#include "engine/tools/plain_text.h"
 #include "engine/tools/view.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
 
 #define SEARCH_TIMEOUT_MS 30000
 #define LINE_LIMIT 400
 
 typedef struct search {
     tool_call *call;
-    oa_pattern pattern;
+    pcre2_code *pattern;
+    pcre2_match_data *match;
     pending_path_list staged;
     int64_t deadline;
     bool gave_up;
     oa_buf found;
     size_t matches;
-    size_t too_large;
+    size_t too_large; /* files */
+    size_t too_hard;  /* lines */
 } search;
 
 static bool goes_on(search *self)
@@ -24,11 +28,19 @@ static bool goes_on(search *self)
     return !self->gave_up && self->found.len <= call_output_limit(self->call);
 }
 
+static bool matches(search *self, oa_str line)
+{
+    int found = pcre2_match(self->pattern, (PCRE2_SPTR)line.ptr, line.len, 0, 0, self->match, NULL);
+    self->too_hard += found < 0 && found != PCRE2_ERROR_NOMATCH;
+    return found >= 0;
+}
+
 static void search_text(search *self, oa_str path, oa_str content, oa_arena *arena)
 {
-    oa_str rest = plain_text_repair(plain_text_of(content, arena), arena), line;
+    oa_str rest = oa_str_skip_bom(content), line;
     for (size_t number = 1; rest.len > 0 && goes_on(self) && oa_str_split(&rest, '\n', &line); number++) {
-        if (!oa_pattern_matches(&self->pattern, line))
+        line.len -= line.len > 0 && line.ptr[line.len - 1] == '\r';
+        if (!matches(self, line))
             continue;
         oa_buf_printf(&self->found, "%s:%zu:%.*s%s\n", text_for_log(path, arena).ptr, number,
                       OA_STR_ARG(oa_utf8_truncate(line, LINE_LIMIT)), line.len > LINE_LIMIT ? "…" : "");
@@ -88,6 +100,25 @@ static bool answer(search *self, oa_str path)
     if (self->too_large > 0)
         call_remark(call, "files over %zu MiB that were not searched: %zu", WORKSPACE_FILE_LIMIT >> 20,
                     self->too_large);
+    if (self->too_hard > 0)
+        call_remark(call, "lines on which the pattern backtracks too much to tell: %zu", self->too_hard);
+    return true;
+}
+
+static bool compile(search *self, oa_str source)
+{
+    int cause;
+    PCRE2_SIZE offset;
+    self->pattern = pcre2_compile((PCRE2_SPTR)source.ptr, source.len, PCRE2_MATCH_INVALID_UTF, &cause, &offset, NULL);
+    if (!self->pattern) {
+        PCRE2_UCHAR fault[160];
+        pcre2_get_error_message(cause, fault, sizeof fault);
+        return oa_fail(&self->call->error, OA_ERROR_INVALID,
+                       "the pattern is not a regular expression: %s at offset %zu", (const char *)fault,
+                       (size_t)offset);
+    }
+    pcre2_jit_compile(self->pattern, PCRE2_JIT_COMPLETE);
+    self->match = pcre2_match_data_create(1, NULL);
     return true;
 }
 
@@ -96,17 +127,15 @@ bool search_run(tool_call *call)
     const tools_search *args = call->args;
     search self = {
         .call = call,
-        .pattern.source = args->pattern,
         .deadline = clock_steady() + SEARCH_TIMEOUT_MS,
         .found.arena = call->arena,
     };
     workspace_place place;
     if (!permit_tree(call, args->path.len > 0 ? args->path : OA_STR("."), &place) ||
-        !view_staged_paths(call, &self.staged))
+        !view_staged_paths(call, &self.staged) || !compile(&self, args->pattern))
         return false;
-    if (!oa_pattern_compile(&self.pattern, &call->error))
-        return oa_fail_context(&call->error, "the pattern is not a regular expression");
     bool searched = search_file(&self, place.path) || self.too_large > 0 || search_folder(&self, place.path);
-    oa_pattern_release(&self.pattern);
+    pcre2_match_data_free(self.match);
+    pcre2_code_free(self.pattern);
     return searched && answer(&self, place.path);
 }

@@ -136,6 +136,9 @@ START_TEST(search_says_what_it_left_out)
     assert_done(use("search", JSON({"pattern": "(?i)NEEDLE"})),
                     "latin1:1:needle caf\uFFFD\n[files over 4 MiB that were not searched: 1]");
     assert_done(use_path("search", "node_modules"), "node_modules/m.js:1:needle\n");
+    test_write_file("root/hard", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!\né\n");
+    assert_done(use("search", JSON({"path": "hard", "pattern": "^((a|aa)+|.)$"})),
+                    "hard:2:é\n[lines on which the pattern backtracks too much to tell: 1]");
     shop.caller.output_limit = 8;
     assert_done(use_path("search", "latin1"), "latin1:1\n[cut at 8 bytes]");
 }
