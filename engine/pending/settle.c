@@ -3,7 +3,7 @@
 
 static bool same_content(oa_str a, oa_str b)
 {
-    return !a.ptr == !b.ptr && oa_str_equal(a, b);
+    return a.ptr && b.ptr ? oa_str_equal(a, b) : a.ptr == b.ptr;
 }
 
 /* Fails the transaction unless the change is in the queue. */

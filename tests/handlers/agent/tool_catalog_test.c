@@ -88,7 +88,8 @@ static const char *const bad_configs[][2] = {
 START_TEST(a_bad_server_table_stops_the_start_and_is_located)
 {
     write_config(bad_configs[_i][0]);
-    test_output refused = test_run(CONIFER_PROGRAM, "serve", "--port", "0", "--control-port", "0");
+    const char *program = CONIFER_PROGRAM;
+    test_output refused = test_run(program, "serve", "--port", "0", "--control-port", "0");
     ck_assert_int_ne(refused.status, 0);
     assert_contains(refused.err, bad_configs[_i][1]);
 }
