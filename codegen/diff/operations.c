@@ -29,14 +29,17 @@ static size_t rank_in_path(const differ *d, oa_str path, const oa_parameter *par
     return rank;
 }
 
-static const api_parameter *counterpart(const differ *d, const api_parameter *own, oa_str path, parameters others)
+/* Its index among `others`, or their count. */
+static size_t counterpart(const differ *d, const api_parameter *own, oa_str path, parameters others)
 {
     size_t rank = rank_in_path(d, path, &own->parameter);
-    for (const api_parameter *other = others.list.items; other < others.list.items + others.list.count; other++)
+    for (size_t i = 0; i < others.list.count; i++) {
+        const api_parameter *other = &others.list.items[i];
         if (is_same_parameter(&own->parameter, rank, &other->parameter,
                               rank_in_path(d, others.path, &other->parameter)))
-            return other;
-    return NULL;
+            return i;
+    }
+    return others.list.count;
 }
 
 static void diff_spelling(spot here, const oa_parameter *before, const oa_parameter *after)
@@ -50,25 +53,31 @@ static void diff_spelling(spot here, const oa_parameter *before, const oa_parame
         diff_defaults(here, before->fallback, after->fallback);
 }
 
-static void diff_parameter(spot owner, const api_parameter *before, const api_parameter *after)
+static spot spot_of_parameter(spot owner, api_parameter named)
 {
-    const api_parameter *named = after ? after : before;
-    spot here = diff_within(owner, named->node, ", %s %s", oa_location_name(named->parameter.in),
-                            diff_word(owner.differ, named->parameter.field.name));
-    diff_fields(here, here.side == SIDE_REQUEST ? "parameter" : "header", before ? &before->parameter.field : NULL,
-                after ? &after->parameter.field : NULL);
-    if (before && after)
-        diff_spelling(here, &before->parameter, &after->parameter);
+    return diff_within(owner, named.node, ", %s %s", oa_location_name(named.parameter.in),
+                       diff_word(owner.differ, named.parameter.field.name));
 }
 
 static void diff_parameters(spot owner, parameters before, parameters after)
 {
-    for (size_t i = 0; i < before.list.count; i++)
-        diff_parameter(owner, &before.list.items[i],
-                       counterpart(owner.differ, &before.list.items[i], before.path, after));
-    for (size_t i = 0; i < after.list.count; i++)
-        if (!counterpart(owner.differ, &after.list.items[i], after.path, before))
-            diff_parameter(owner, NULL, &after.list.items[i]);
+    const char *noun = owner.side == SIDE_REQUEST ? "parameter" : "header";
+    for (size_t i = 0; i < before.list.count; i++) {
+        api_parameter own = before.list.items[i];
+        size_t index = counterpart(owner.differ, &own, before.path, after);
+        if (index == after.list.count) {
+            diff_fields(spot_of_parameter(owner, own), noun, &own.parameter.field, NULL);
+            continue;
+        }
+        api_parameter other = after.list.items[index];
+        diff_fields(spot_of_parameter(owner, other), noun, &own.parameter.field, &other.parameter.field);
+        diff_spelling(spot_of_parameter(owner, other), &own.parameter, &other.parameter);
+    }
+    for (size_t i = 0; i < after.list.count; i++) {
+        api_parameter own = after.list.items[i];
+        if (counterpart(owner.differ, &own, after.path, before) == before.list.count)
+            diff_fields(spot_of_parameter(owner, own), noun, NULL, &own.parameter.field);
+    }
 }
 
 static oa_str essence_of(oa_str media_type)

@@ -216,8 +216,9 @@ static const oa_json *read_also_required(api *self, const oa_type *type, const o
     struct {
         OA_LIST_OF(oa_json);
     } names = {0};
-    for (size_t i = 0; i < oa_json_items(required).count; i++) {
-        const oa_json *name = &required->array.items[i];
+    oa_json_array listed = oa_json_items(required);
+    for (size_t i = 0; i < listed.count; i++) {
+        const oa_json *name = &listed.items[i];
         if (name->kind != OA_JSON_STRING)
             sources_error(self->sources, name, "a required name must be a string");
         else if (!has_field(type, name->string))

@@ -85,8 +85,9 @@ static void read_path(api *self, const oa_json_member *path, table *routes)
         sources_error(self->sources, item, "a path must hold an object of methods");
     sources_warn_of_strays(self->sources, item, "a path", METHODS " summary description servers parameters");
 
-    for (size_t i = 0; i < oa_json_members(item).count; i++) {
-        const oa_json_member *method = &item->object.members[i];
+    oa_json_object methods = oa_json_members(item);
+    for (size_t i = 0; i < methods.count; i++) {
+        const oa_json_member *method = &methods.members[i];
         if (!is_one_of_words(method->key, METHODS))
             continue;
         oa_str route = route_key(self, method->key.ptr, path->key);

@@ -63,9 +63,9 @@ static void check_invalid(sources *from, oa_ref ref, const oa_json *value, const
                           sources_quote(from, pointer));
     }
     for (size_t i = 0; i < violations.count; i++)
-        if (!oa_str_list_contains(listed, found.items[i]))
+        if (!oa_str_list_contains(listed, violations.items[i].path))
             sources_error(from, pointers, "the value also fails at %s, which %s; list that here, or mend the value",
-                          sources_quote(from, found.items[i]), violations.items[i].message.ptr);
+                          sources_quote(from, violations.items[i].path), violations.items[i].message.ptr);
 }
 
 static void check_reply(sources *from, const fixture_exchange *exchange)

@@ -28,11 +28,23 @@ static size_t shared_folder_length(const emitter *e)
     return length;
 }
 
+/* The index parts its words at spaces, and CMake gives a meaning to much else. Nothing refers to this file by name. */
+static const char *name_plainly(const emitter *e, const char *contract)
+{
+    char *plain = (char *)c_format(e, "%s", contract);
+    for (char *next = basename(plain); *next; next++)
+        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-", *next))
+            *next = '_';
+    return plain;
+}
+
 /* Gives the contract's path within contracts/, or NULL. */
 static const char *copy_contract(emitter *e)
 {
     const sources *from = e->api->sources;
     size_t skipped = shared_folder_length(e);
+    const char *copy = name_plainly(e, real_path(e, from->files.items[0]) + skipped);
+    e->api->file_name = basename(copy);
     for (size_t i = 0; i < from->files.count; i++) {
         if (!from->files.items[i]->root)
             continue;
@@ -43,21 +55,9 @@ static const char *copy_contract(emitter *e)
             complain("%s", error.message);
             return NULL;
         }
-        oa_buf_add(emit_file(e, c_format(e, "contracts/%s", path + skipped)), text);
+        oa_buf_add(emit_file(e, c_format(e, "contracts/%s", i == 0 ? copy : path + skipped)), text);
     }
-    return real_path(e, from->files.items[0]) + skipped;
-}
-
-/* The index parts its words at spaces, and CMake gives a meaning to much else. Nothing refers to this file by name. */
-static const char *rename_plainly(emitter *e, const char *contract)
-{
-    char *plain = (char *)c_format(e, "%s", contract);
-    for (char *next = basename(plain); *next; next++)
-        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-", *next))
-            *next = '_';
-    e->files.items[0]->path = c_format(e, "contracts/%s", plain);
-    e->api->file_name = basename(plain);
-    return plain;
+    return copy;
 }
 
 static bool is_free(const emitter *e, const char *folder)
@@ -84,7 +84,7 @@ static bool create(const invocation *call, api *contract)
     const char *copy = copy_contract(&own);
     if (!copy)
         return false;
-    emit_project(&own, rename_plainly(&own, copy));
+    emit_project(&own, copy);
     emit_all(&generated);
     return call->sources->error_count == 0 && is_free(&own, call->out) && write_files(&own, call->out) &&
            write_files(&generated, c_format(&own, "%s/generated/%s", call->out, contract->prefix));

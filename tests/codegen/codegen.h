@@ -4,8 +4,7 @@
 
 #include "tests/support/test.h"
 
-#define CODEGEN BUILD_DIR "/conifer-codegen"
-#define run_codegen(...) test_run(CODEGEN, __VA_ARGS__)
+#define run_codegen(...) test_run((BUILD_DIR "/conifer-codegen"), __VA_ARGS__)
 
 /* Gives all that a program printed, if it ended with this status. */
 static inline const char *expect_status(int status, test_output output)
