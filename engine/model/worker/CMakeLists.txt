@@ -1,5 +1,5 @@
 # The parts that need no llama.cpp are always built, and so always tested.
-add_library(worker_text dialog.c grammar.c primer.c reply.c schema.c)
+add_library(worker_text dialog.c grammar.c primer.c reply.c scenes.c schema.c)
 target_link_libraries(worker_text PUBLIC worker_types model_reasoning)
 if(NOT TARGET llama)
     return()

@@ -95,6 +95,22 @@ static bool write_reply(generation *self, oa_error *error)
     return true;
 }
 
+/* A model that was never trained on tools often meets a result by making the same call again. */
+static bool is_stuck(const generation *self, token_list prompt)
+{
+    return !self->chat->must_call && !self->done->cut_short && self->model->cached.count > prompt.count &&
+           !template_knows_calls(self->model) && reply_reader_only_repeats(&self->reply, self->chat->messages);
+}
+
+/* Once more, without the token that led into the call. */
+static bool write_another_reply(generation *self, token_list prompt, oa_error *error)
+{
+    size_t reused;
+    self->sampler.barred = self->model->cached.items[prompt.count];
+    self->reply = reply_reader_start(true, self->arena);
+    return resident_start(self->model, prompt, &reused, error) && write_reply(self, error);
+}
+
 static bool run(generation *self, token_list prompt, double started_ms, oa_error *error)
 {
     size_t reused;
@@ -106,7 +122,7 @@ static bool run(generation *self, token_list prompt, double started_ms, oa_error
         .reused_prefix_tokens = (int64_t)reused,
         .ttft_ms = first_token_ms - started_ms,
     };
-    bool written = write_reply(self, error);
+    bool written = write_reply(self, error) && (!is_stuck(self, prompt) || write_another_reply(self, prompt, error));
     self->done->decode_ms = stopwatch_ms() - first_token_ms;
     return written;
 }

@@ -7,7 +7,7 @@
 /* A line for each tool, as in "read_file(path, from_line?: integer): Read a file." */
 oa_str primer_tool_list(worker_tool_list tools, oa_arena *arena);
 
-/* Made-up exchanges, one without a call and one for each of the first tools. A small model learns from these alone. */
+/* The scenes for these tools, as messages. */
 worker_message_list primer_examples(worker_tool_list tools, oa_arena *arena);
 
 #endif

@@ -59,13 +59,21 @@ static void read_text(reply_reader *self, oa_str piece, oa_str *instead)
         *instead = open_call(self, text, opening, piece);
 }
 
-static bool is_repeat(const reply_reader *self, const worker_call *call)
+static bool is_among(worker_call_list calls, const worker_call *call)
 {
-    for (size_t i = 0; i < self->calls.count; i++)
-        if (oa_str_equal(self->calls.items[i].name, call->name) &&
-            oa_json_equal(self->calls.items[i].arguments, call->arguments))
+    for (size_t i = 0; i < calls.count; i++)
+        if (oa_str_equal(calls.items[i].name, call->name) && oa_json_equal(calls.items[i].arguments, call->arguments))
             return true;
     return false;
+}
+
+bool reply_reader_only_repeats(const reply_reader *self, worker_message_list messages)
+{
+    size_t asked = messages.count;
+    while (asked > 0 && messages.items[asked - 1].role == WORKER_MESSAGE_ROLE_TOOL)
+        asked--;
+    return self->text.len == 0 && self->calls.count == 1 && asked > 0 && asked < messages.count &&
+           is_among(messages.items[asked - 1].calls, &self->calls.items[0]);
 }
 
 /* The grammar allows a line feed only at the end of a call. */
@@ -79,7 +87,7 @@ static bool read_call(reply_reader *self, oa_str piece, oa_str *instead, oa_erro
     if (!worker_call_decode(oa_buf_str(&self->call), arena, &call, error))
         return oa_fail(error, OA_ERROR_UNAVAILABLE, "the model wrote a tool call that cannot be read: %s",
                        error->message);
-    bool repeats = is_repeat(self, &call);
+    bool repeats = is_among(self->calls, &call);
     if (!repeats)
         OA_APPEND(arena, &self->calls, call);
     self->state = repeats || self->calls.count == REPLY_MAX_CALLS ? REPLY_ENDED : REPLY_AFTER_CALL;

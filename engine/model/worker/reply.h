@@ -33,6 +33,9 @@ bool reply_reader_feed(reply_reader *self, oa_str piece, oa_str *instead, oa_err
 /* Lets go of the text that was held back. A half-written call is dropped. */
 void reply_reader_finish(reply_reader *self);
 
+/* Whether the reply does nothing but make a call that the chat's last messages have just answered. */
+bool reply_reader_only_repeats(const reply_reader *self, worker_message_list messages);
+
 /* The text that is new since the last time, but for the start of a character or of what may be a call. */
 oa_str reply_reader_take_text(reply_reader *self);
 

@@ -27,6 +27,7 @@ bool sampler_open(sampler *self, const resident *model, const worker_chat *chat,
     *self = (sampler){
         .model = model,
         .chooser = make_chooser(chat),
+        .barred = LLAMA_TOKEN_NULL,
         .candidates = OA_NEW_ARRAY(arena, llama_token_data, (size_t)llama_vocab_n_tokens(vocabulary)),
     };
     if (chat->tools.count == 0)
@@ -47,7 +48,9 @@ static llama_token_data choose(sampler *self, struct llama_sampler *filter)
     const float *logits = llama_get_logits_ith(self->model->context, -1);
     llama_token count = llama_vocab_n_tokens(self->model->tokenizer.vocabulary);
     for (llama_token token = 0; token < count; token++)
-        self->candidates[token] = (llama_token_data){.id = token, .logit = logits[token]};
+        self->candidates[token] =
+            (llama_token_data){.id = token, .logit = token == self->barred ? -INFINITY : logits[token]};
+    self->barred = LLAMA_TOKEN_NULL;
     llama_token_data_array candidates = {.data = self->candidates, .size = (size_t)count, .selected = -1};
     if (filter)
         llama_sampler_apply(filter, &candidates);

@@ -9,6 +9,7 @@ typedef struct sampler {
     struct llama_sampler *chooser;
     struct llama_sampler *grammar; /* NULL without tools */
     llama_token_data *candidates;
+    llama_token barred; /* from the next pick; LLAMA_TOKEN_NULL for none */
 } sampler;
 
 /* Close it whatever the outcome. */

@@ -19,6 +19,12 @@ oa_str template_warning(const resident *model)
     return OA_STR("it has no chat template that llama.cpp knows, so ChatML is used and its replies may be poor");
 }
 
+bool template_knows_calls(const resident *model)
+{
+    const char *source = own_template(model);
+    return source && strstr(source, CALL_OPEN);
+}
+
 static void defuse(const void *context, oa_str text, oa_buf *out)
 {
     tokenizer_defuse(context, text, out);
@@ -51,7 +57,7 @@ bool template_apply(const resident *model, const worker_chat *chat, oa_arena *ar
 {
     const char *source = own_template(model);
     dialog_style style = {
-        .knows_calls = source && strstr(source, CALL_OPEN),
+        .knows_calls = template_knows_calls(model),
         .add_text = defuse,
         .context = &model->tokenizer,
     };
