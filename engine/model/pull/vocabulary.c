@@ -178,7 +178,8 @@ static void put_special(vocabulary *self, const char *key, const hub_token_name 
     int64_t id = NO_TOKEN;
     if (name)
         id = find_token(self, name->which == HUB_TOKEN_NAME_IS_STRING ? name->string : name->token_object.content);
-    const oa_json *first = oa_json_items(config_ids).count ? config_ids->array.items : config_ids;
+    oa_json_array listed = oa_json_items(config_ids);
+    const oa_json *first = listed.count ? listed.items : config_ids;
     if (id == NO_TOKEN && oa_json_is(first, OA_JSON_INTEGER))
         id = first->integer;
     if ((uint64_t)id < self->count)

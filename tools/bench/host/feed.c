@@ -27,7 +27,8 @@ static void add_finished_task(sessions *board, sql *db, oa_arena *arena)
                            .model = OA_STR("a-model")};
     sessions_begin(board, db, &start);
     sessions_add_tokens(board, db, start.id, 1200, 80);
-    sessions_end(board, db, start.id, &(session_end){.outcome = HOST_WORK_RECEIPT_OUTCOME_COMPLETED, .model = start.model});
+    sessions_end(board, db, start.id,
+                 &(session_end){.outcome = HOST_WORK_RECEIPT_OUTCOME_COMPLETED, .model = start.model});
 }
 
 /* Through the Host's own module, but in one commit. */

@@ -59,7 +59,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < WORKLOAD_COUNT; j++)
             workload_check_receipt(&loads[j], servers[i].name, servers[i].port, &arena);
-        if (strcmp(servers[i].name, "bare") != 0)
+        if (!oa_str_is(oa_cstr(servers[i].name), "bare"))
             workloads_check_refusals(servers[i].name, servers[i].port, &arena);
     }
 

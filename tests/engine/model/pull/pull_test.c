@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-#define CONIFER BUILD_DIR "/conifer"
+#define CONIFER (BUILD_DIR "/conifer")
 #define pull(...) test_run(CONIFER, "pull", __VA_ARGS__)
 #define HOME "home/.conifer"
 #define MODEL HOME "/models/m-Q8_0.gguf"
