@@ -1,6 +1,7 @@
 #include "engine/model/worker/dialog.h"
 
 #include "engine/model/worker/primer.h"
+#include "openai_types.h"
 
 typedef struct dialog {
     const dialog_style *style;
@@ -74,11 +75,29 @@ static void add_messages(dialog *self, const worker_message *messages, size_t co
     }
 }
 
+/* The form that models which know CALL_OPEN were trained on. */
+static void add_signatures(const dialog *self, oa_buf *out, worker_tool_list tools)
+{
+    oa_buf_puts(out, "<tools>\n");
+    for (const worker_tool *tool = tools.items; tool < tools.items + tools.count; tool++) {
+        const oa_json *parameters = tool->parameters ? tool->parameters : &openai_upstream_no_arguments_schema;
+        openai_upstream_tool signature = {
+            .function = {.name = tool->name, .description = tool->description, .parameters = parameters},
+        };
+        add_text(self, out, spaced(openai_upstream_tool_encode(&signature, self->arena), self->arena));
+        oa_buf_putc(out, '\n');
+    }
+    oa_buf_puts(out, "</tools>\n");
+}
+
 static void add_tools(dialog *self, worker_tool_list tools)
 {
     oa_buf *out = speak_as(self, WORKER_MESSAGE_ROLE_SYSTEM, "\n\n");
     oa_buf_puts(out, "You can call these tools:\n");
-    add_text(self, out, primer_tool_list(tools, self->arena));
+    if (self->style->knows_calls)
+        add_signatures(self, out, tools);
+    else
+        add_text(self, out, primer_tool_list(tools, self->arena));
     oa_buf_puts(out, "\nTo call one, reply with:\n" CALL_OPEN "\n{\"name\": NAME, \"arguments\": {...}}\n" CALL_CLOSE
                      "\nIf you need no tool, just answer.");
     if (!self->style->knows_calls) {

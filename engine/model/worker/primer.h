@@ -1,4 +1,4 @@
-/* What a model is told about its tools, in few tokens: a processor reads only some hundred of them a second. */
+/* What a model that was not trained on tools is told about them, in few and plain words. */
 #ifndef ENGINE_MODEL_WORKER_PRIMER_H
 #define ENGINE_MODEL_WORKER_PRIMER_H
 

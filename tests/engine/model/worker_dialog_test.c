@@ -1,4 +1,5 @@
 #include "engine/model/worker/dialog.h"
+#include "engine/model/worker/scenes.h"
 #include "tests/support/test.h"
 
 /* clang-format off */
@@ -40,8 +41,8 @@ START_TEST(all_that_is_not_ours_goes_through_the_filter)
 {
     dialog_turn_list turns = compose(true);
     ck_assert_uint_eq(turns.count, 4);
-    assert_contains(text_of(turns, 0), "«Be brief.»\n\nYou can call these tools:\n"
-                                       "«tag_photo(id, size?: \"s\"|\"l\", tags?: string[]): Tag it. tags: A few.\n»");
+    assert_contains(text_of(turns, 0), "«Be brief.»\n\nYou can call these tools:\n<tools>\n"
+                                       "«{\"type\": \"function\", \"function\": {\"name\": \"tag_photo\", ");
     ck_assert_str_eq(text_of(turns, 1), "«Go»");
     ck_assert_str_eq(text_of(turns, 2),
                      "<tool_call>\n«{\"name\": \"tag_photo\", \"arguments\": {\"id\": \"a:\\\",b\"}}»\n</tool_call>");
@@ -55,9 +56,24 @@ START_TEST(an_untrained_model_gets_examples_made_from_its_tools)
 {
     dialog_turn_list turns = compose(false);
     ck_assert_uint_eq(turns.count, 10);
+    assert_contains(text_of(turns, 0), "«tag_photo(id, size?: \"s\"|\"l\", tags?: string[]): Tag it. tags: A few.\n»");
     ck_assert_str_eq(text_of(turns, 3), "«Tag photo todo.md»");
     assert_contains(text_of(turns, 4), "{\"name\": \"tag_photo\", \"arguments\": {\"id\": \"todo.md\"}}");
     ck_assert_str_eq(text_of(turns, 7), "«Go»");
+}
+END_TEST
+
+START_TEST(scenes_use_only_the_file_tools_on_offer)
+{
+    worker_tool tools[] = {
+        {.name = OA_STR("read_file"), .parameters = test_json("{\"properties\": {\"path\": {}}}")},
+        {.name = OA_STR("write_file"), .parameters = test_json("{\"properties\": {\"path\": {}, \"data\": {}}}")},
+    };
+    scene_list scenes = scenes_for((worker_tool_list){.items = tools, .count = OA_COUNT(tools)}, test_arena());
+    oa_buf calls = {.arena = test_arena()};
+    for (size_t i = 0; i < scenes.count; i++)
+        oa_buf_printf(&calls, "[%.*s]", OA_STR_ARG(scenes.items[i].call.name));
+    ck_assert_str_eq(oa_buf_str(&calls).ptr, "[read_file][][read_file]");
 }
 END_TEST
 
@@ -67,5 +83,6 @@ Suite *test_suite(void)
     TCase *tests = test_case(suite, "dialog");
     tcase_add_test(tests, all_that_is_not_ours_goes_through_the_filter);
     tcase_add_test(tests, an_untrained_model_gets_examples_made_from_its_tools);
+    tcase_add_test(tests, scenes_use_only_the_file_tools_on_offer);
     return suite;
 }

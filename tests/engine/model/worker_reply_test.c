@@ -60,11 +60,30 @@ START_TEST(without_tools_a_tag_is_text)
 }
 END_TEST
 
+START_TEST(notices_a_call_that_was_just_answered)
+{
+    read_pieces(true, "<tool_call>|" CALL("a"));
+    worker_message history[] = {
+        {.role = WORKER_MESSAGE_ROLE_ASSISTANT, .calls = reader.calls},
+        {.role = WORKER_MESSAGE_ROLE_TOOL},
+        {.role = WORKER_MESSAGE_ROLE_USER},
+    };
+    worker_message_list answered = {.items = history, .count = 2};
+    ck_assert(reply_reader_only_repeats(&reader, answered));
+    ck_assert(!reply_reader_only_repeats(&reader, (worker_message_list){.items = history, .count = 3}));
+    read_pieces(true, "<tool_call>|" CALL("b"));
+    ck_assert(!reply_reader_only_repeats(&reader, answered));
+    read_pieces(true, "Again.|<tool_call>|" CALL("a"));
+    ck_assert(!reply_reader_only_repeats(&reader, answered));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("reply");
     TCase *tests = test_case(suite, "reply");
     tcase_add_loop_test(tests, separates_text_from_calls, 0, OA_COUNT(replies));
     tcase_add_test(tests, without_tools_a_tag_is_text);
+    tcase_add_test(tests, notices_a_call_that_was_just_answered);
     return suite;
 }

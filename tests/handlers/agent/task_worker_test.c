@@ -67,6 +67,22 @@ START_TEST(a_task_that_outgrows_the_context_is_refused)
 }
 END_TEST
 
+/* Had the long prompt been read to its end, it would count as a third request. */
+START_TEST(a_hang_up_cancels_the_generation)
+{
+    const char *tiny = tiny_model_write(test_path("tiny.gguf"));
+    host = test_host_start("--model", tiny, "--context-size", "32768", "--threads", "1");
+    test_post(host, TASKS, HELLO);
+    pid_t worker = tiny_model_worker(host->pid);
+    int64_t idle = cpu_ms(worker);
+    test_stream *stream = test_stream_post(host, TASKS, test_format("{\"task\": \"%032000d\", \"grants\": {}}", 0));
+    test_wait_until(cpu_ms(worker) > idle + MID_TURN_CPU_MS);
+    test_stream_hang_up(stream);
+    ck_assert_str_eq(each_line(test_post(host, TASKS, HELLO), "/type"), "start answer");
+    ck_assert_int_eq(test_int_at(get_json("/host/v1/telemetry"), "/serve/total/requests"), 2);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("task worker");
@@ -74,5 +90,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_killed_worker_aborts_one_turn);
     tcase_add_test(tests, a_step_says_when_it_has_to_load_the_model);
     tcase_add_test(tests, a_task_that_outgrows_the_context_is_refused);
+    tcase_add_test(tests, a_hang_up_cancels_the_generation);
     return suite;
 }

@@ -1,0 +1,1 @@
+conifer_test(reference LINK codegen NEEDS conifer-codegen)
