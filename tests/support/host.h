@@ -9,7 +9,7 @@
  *
  * Every reply is checked against its operation's contract, and counted for the report of exercised statuses. Anything
  * that goes wrong fails the test. A Host dies with the test that started it. Call these from the test's own thread;
- * results live in test_arena().
+ * results live in test_arena(). CONIFER_PROGRAM is the path of the command.
  */
 #ifndef TESTS_SUPPORT_HOST_H
 #define TESTS_SUPPORT_HOST_H
@@ -18,8 +18,6 @@
 #include "tests/support/test.h"
 
 #include <sys/types.h>
-
-#define CONIFER_PROGRAM BUILD_DIR "/conifer"
 
 typedef struct test_host {
     pid_t pid; /* 0 while it is not running */
