@@ -2,7 +2,8 @@
 set(run [[command -v node >/dev/null && test -d "$1/node_modules" || exit 77
           exec node "$0"]])
 foreach(name calls iterators types)
-    add_test(NAME js_${name} COMMAND sh -c ${run} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js ${PROJECT_SOURCE_DIR}/tests)
+    add_test(NAME js_${name}
+        COMMAND sh -c ${run} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js ${PROJECT_SOURCE_DIR}/tests)
     set_tests_properties(js_${name} PROPERTIES
         SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT BUILD_DIR=${PROJECT_BINARY_DIR})
 endforeach()

@@ -68,7 +68,8 @@ test("each kind of body goes out and comes back", async (t) => {
 });
 
 test("large integers keep every digit", async (t) => {
-  const wire = '{"id":9007199254740993,"size":9007199254740991,"class":"x\\":9007199254740993","n":[-9223372036854775808]}';
+  const wire =
+    '{"id":9007199254740993,"size":9007199254740991,"class":"x\\":9007199254740993","n":[-9223372036854775808]}';
   const { baseUrl, requests } = await serve(t, raw(200, "application/json", wire), {});
   const zoo = new ZooClient({ baseUrl });
   const body = await zoo.putPen(pen);

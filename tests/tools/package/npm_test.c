@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define TSC SOURCE_DIR "/tests/node_modules/typescript/bin/tsc"
+static const char tsc[] = SOURCE_DIR "/tests/node_modules/typescript/bin/tsc";
+static const char package[] = BUILD_DIR "/js";
 
 static const char *succeeds(test_output output)
 {
@@ -17,7 +18,7 @@ static void install_in_empty_folder(void)
 {
     setenv("npm_config_offline", "true", 1);
     setenv("npm_config_update_notifier", "false", 1);
-    oa_str tarball = oa_str_trim(oa_cstr(succeeds(test_run("npm", "pack", "--silent", BUILD_DIR "/js"))));
+    oa_str tarball = oa_str_trim(oa_cstr(succeeds(test_run("npm", "pack", "--silent", package))));
     test_write_file("app/package.json", "{}");
     ck_assert_int_eq(chdir("app"), 0);
     succeeds(test_run("npm", "install", "--no-audit", "--no-fund", test_format("../%.*s", OA_STR_ARG(tarball))));
@@ -29,7 +30,7 @@ START_TEST(the_tarball_drives_a_host)
     install_in_empty_folder();
     test_write_file("drive.mts", test_read_file(SOURCE_DIR "/tests/tools/package/consumer/drive.mts"));
     test_write_file("main.mjs", "import { drive } from './drive.mjs';\nawait drive(...process.argv.slice(2));\n");
-    succeeds(test_run("node", TSC, "--strict", "--target", "es2022", "--module", "nodenext", "drive.mts"));
+    succeeds(test_run("node", tsc, "--strict", "--target", "es2022", "--module", "nodenext", "drive.mts"));
 
     scripted_model *llm = scripted_model_start();
     scripted_model_call(llm, "write_file", "{\"path\": \"note.txt\", \"content\": \"héllo\\n\"}");
@@ -57,7 +58,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    if (access(TSC, R_OK) != 0)
+    if (access(tsc, R_OK) != 0)
         test_skip("the Node packages are not installed; tools/test installs them");
     Suite *suite = suite_create("npm");
     tcase_add_test(test_case(suite, "npm"), the_tarball_drives_a_host);

@@ -31,7 +31,8 @@ export function stringifyJson(value, indent) {
   const mark = newMark();
   /** @type {(key: string, part: unknown) => unknown} */
   const replacer = (key, part) => {
-    if (typeof part === "number" && !Number.isFinite(part)) throw new TypeError(`"${key}" is ${part}, which JSON lacks`);
+    if (typeof part === "number" && !Number.isFinite(part))
+      throw new TypeError(`"${key}" is ${part}, which JSON lacks`);
     return typeof part === "bigint" ? mark + part : part;
   };
   return JSON.stringify(value, replacer, indent).replace(new RegExp(`"${mark}(-?\\d+)"`, "g"), "$1");
