@@ -19,13 +19,14 @@ add_library(model
     local/launch.c
     local/link.c
     local/local.c
+    local/requests.c
     upstream/completion.c
     upstream/events.c
     upstream/fragments.c
     upstream/refusal.c
     upstream/request.c
     upstream/upstream.c)
-target_link_libraries(model PUBLIC oa_types PRIVATE model_reasoning openai_types worker_types oa_client engine_base text)
+target_link_libraries(model PUBLIC worker_types PRIVATE model_reasoning openai_types oa_client engine_base text)
 set_property(SOURCE local/launch.c PROPERTY COMPILE_DEFINITIONS LLAMA_LIBRARY_FOLDER="${llama_folder}")
 
 add_subdirectory(pull)

@@ -2,8 +2,7 @@
 #ifndef ENGINE_MODEL_BACKEND_H
 #define ENGINE_MODEL_BACKEND_H
 
-#include "engine/model/model.h"
-#include "engine/model/waiting.h"
+#include "engine/model/ask.h"
 
 typedef struct model_backend {
     void *self;
@@ -13,6 +12,8 @@ typedef struct model_backend {
     bool (*load)(void *self, cancellation cancel, oa_error *error);
     /* Gets a zeroed reply. It may leave the calls' ids out, and need not time the queue. */
     bool (*chat)(void *self, const model_request *request, oa_arena *arena, model_reply *reply, oa_error *error);
+    /* NULL for a back end without a worker. */
+    bool (*ask)(void *self, const worker_question *question, oa_arena *arena, worker_event *answer, oa_error *error);
     void (*close)(void *self);
 } model_backend;
 

@@ -141,6 +141,24 @@ bool model_chat(model *self, const model_request *request, oa_arena *arena, mode
     return true;
 }
 
+bool model_is_local(const model *self)
+{
+    return self->backend.ask != NULL;
+}
+
+bool model_ask_worker(model *self, const worker_question *question, oa_arena *arena, worker_event *answer,
+                      oa_error *error)
+{
+    if (!model_is_local(self))
+        return oa_fail(error, OA_ERROR_UNAVAILABLE,
+                       "the Host has no resident model; start it with `conifer serve --model NAME`");
+    if (!model_queue_enter(&self->queue, question->cancel, error))
+        return false;
+    bool answered = self->backend.ask(self->backend.self, question, arena, answer, error);
+    model_queue_leave(&self->queue);
+    return answered;
+}
+
 model_telemetry model_read_telemetry(model *self, oa_arena *arena)
 {
     pthread_mutex_lock(&self->lock);

@@ -1,9 +1,9 @@
-/* One chat with a worker that is ready. */
+/* One command to a worker that is ready, up to the event that ends it. */
 #ifndef ENGINE_MODEL_LOCAL_EXCHANGE_H
 #define ENGINE_MODEL_LOCAL_EXCHANGE_H
 
+#include "engine/model/ask.h"
 #include "engine/model/local/link.h"
-#include "engine/model/model.h"
 
 typedef enum exchange_outcome {
     EXCHANGE_REPLIED,
@@ -12,7 +12,7 @@ typedef enum exchange_outcome {
     EXCHANGE_UNHEARD, /* the same, but it died before it took the request */
 } exchange_outcome;
 
-exchange_outcome exchange_chat(worker_link *link, const model_request *request, oa_arena *arena, model_reply *reply,
-                               oa_error *error);
+exchange_outcome exchange_run(worker_link *link, const worker_question *question, oa_arena *arena, worker_event *answer,
+                              oa_error *error);
 
 #endif

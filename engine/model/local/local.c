@@ -3,6 +3,7 @@
 #include "engine/model/backend.h"
 #include "engine/model/local/exchange.h"
 #include "engine/model/local/launch.h"
+#include "engine/model/local/requests.h"
 #include "engine/model/queue.h"
 
 #include <stdatomic.h>
@@ -87,12 +88,12 @@ static bool local_load(void *context, cancellation cancel, oa_error *error)
     return loaded;
 }
 
-static exchange_outcome try_chat(local *self, const model_request *request, oa_arena *arena, model_reply *reply,
-                                 oa_error *error)
+static exchange_outcome try_asking(local *self, const worker_question *question, oa_arena *arena, worker_event *answer,
+                                   oa_error *error)
 {
-    if (!make_ready(self, cancellation_of(request), arena, error))
+    if (!make_ready(self, question->cancel, arena, error))
         return EXCHANGE_FAILED;
-    exchange_outcome outcome = exchange_chat(self->link, request, arena, reply, error);
+    exchange_outcome outcome = exchange_run(self->link, question, arena, answer, error);
     if (outcome == EXCHANGE_BROKEN || outcome == EXCHANGE_UNHEARD) {
         log_warning("the model's worker stopped answering, and will be replaced");
         set_link(self, NULL, false);
@@ -100,15 +101,14 @@ static exchange_outcome try_chat(local *self, const model_request *request, oa_a
     return outcome;
 }
 
-static bool local_chat(void *context, const model_request *request, oa_arena *arena, model_reply *reply,
-                       oa_error *error)
+bool local_ask(void *backend, const worker_question *question, oa_arena *arena, worker_event *answer, oa_error *error)
 {
-    local *self = context;
-    if (!model_queue_enter(&self->turn, cancellation_of(request), error))
+    local *self = backend;
+    if (!model_queue_enter(&self->turn, question->cancel, error))
         return false;
-    exchange_outcome outcome = try_chat(self, request, arena, reply, error);
+    exchange_outcome outcome = try_asking(self, question, arena, answer, error);
     if (outcome == EXCHANGE_UNHEARD)
-        outcome = try_chat(self, request, arena, reply, error);
+        outcome = try_asking(self, question, arena, answer, error);
     model_queue_leave(&self->turn);
     return outcome == EXCHANGE_REPLIED;
 }
@@ -166,6 +166,7 @@ bool local_backend_open(const model_options *options, model_backend *backend, oa
         .is_resident = local_is_resident,
         .load = local_load,
         .chat = local_chat,
+        .ask = local_ask,
         .close = local_close,
     };
     return true;

@@ -39,13 +39,26 @@ static bool load(resident *model, channel *host, oa_arena *arena, oa_error *erro
     return true;
 }
 
-static void chat(resident *model, const worker_chat *request, channel *host, oa_arena *arena)
+/* Does what a command asks, and fills in the event that ends it. */
+static bool answer(resident *model, const worker_command *command, channel *host, oa_arena *arena, worker_event *last,
+                   oa_error *error)
+{
+    switch (command->which) {
+    case WORKER_COMMAND_IS_CHAT:
+        last->which = WORKER_EVENT_IS_DONE;
+        return generate(model, &command->chat, host, arena, &last->done, error);
+    default:
+        return oa_fail(error, OA_ERROR_INVALID, "the model is loaded already");
+    }
+}
+
+static void obey(resident *model, const worker_command *command, channel *host, oa_arena *arena)
 {
     oa_error error;
-    worker_event event = {.which = WORKER_EVENT_IS_DONE};
+    worker_event last = {0};
     channel_send(host, &(worker_event){.which = WORKER_EVENT_IS_ACCEPTED}, arena);
-    if (generate(model, request, host, arena, &event.done, &error))
-        channel_send(host, &event, arena);
+    if (answer(model, command, host, arena, &last, &error))
+        channel_send(host, &last, arena);
     else
         send_failure(host, &error, arena);
 }
@@ -54,8 +67,8 @@ static void chat(resident *model, const worker_chat *request, channel *host, oa_
 static void serve(resident *model, channel *host, oa_arena *arena, oa_error *error)
 {
     for (worker_command command; channel_receive(host, arena, &command, error); oa_arena_reset(arena))
-        if (command.which == WORKER_COMMAND_IS_CHAT)
-            chat(model, &command.chat, host, arena);
+        if (command.which != WORKER_COMMAND_IS_CANCEL)
+            obey(model, &command, host, arena);
 }
 
 int main(int argc, char **argv)
