@@ -1,25 +1,15 @@
 #include "engine/peers/peers.h"
 
 #include "engine/base/secret.h"
+#include "engine/peers/store.h"
 #include "engine/text/text.h"
 
 /* Lets people and secret scanners recognise a token. */
 #define TOKEN_PREFIX "sk-conifer-"
 
-static const char *const migrations[] = {
-    "CREATE TABLE peer_tokens ("
-    "    id INTEGER PRIMARY KEY,"
-    "    hash TEXT NOT NULL UNIQUE,"
-    "    name TEXT NOT NULL,"
-    "    minted_at INTEGER NOT NULL,"
-    "    revoked INTEGER NOT NULL DEFAULT 0"
-    ") STRICT;"
-    "CREATE INDEX peer_tokens_by_name ON peer_tokens (name);",
-};
-
 bool peers_migrate(journal *store, oa_error *error)
 {
-    return journal_migrate(store, "peers", migrations, OA_COUNT(migrations), error);
+    return peer_store_migrate(store, error);
 }
 
 /* Revoking puts the name in a URL, where clients rewrite dots, so a name that could not get there is refused. */
@@ -48,24 +38,17 @@ bool peers_mint(journal *store, oa_str name, int64_t now, oa_arena *arena, oa_st
     *token = oa_str_format(arena, TOKEN_PREFIX "%s", secret_new(arena).ptr);
 
     sql *db = journal_write(store);
-    if (sql_first(db, "SELECT 1 FROM peer_tokens WHERE name = ? AND NOT revoked", name))
+    if (peer_store_name_standing(db, name) == PEER_LIVE)
         sql_fail(db, OA_ERROR_CONFLICT, "the peer `%.*s` has a live token; revoke it first", OA_STR_ARG(name));
-    sql_run(db, "INSERT INTO peer_tokens (hash, name, minted_at) VALUES (?, ?, ?)", sha256_hex(*token, arena), name,
-            now);
+    peer_store_add(db, name, sha256_hex(*token, arena), now);
     journal_record(db, "peer.minted", name, NULL, NULL);
     return journal_end(db, error);
 }
 
 bool peers_list(journal *store, oa_arena *arena, peer_list *peers, oa_error *error)
 {
-    *peers = (peer_list){0};
     sql *db = journal_read(store);
-    for (sql_row *row = sql_query(db, "SELECT name, minted_at, revoked FROM peer_tokens ORDER BY id"); sql_next(row);) {
-        control_peer *peer = OA_PUSH(arena, peers);
-        peer->name = sql_text(row, 0, arena);
-        peer->minted_ts = sql_int(row, 1) / MS_PER_SECOND;
-        peer->revoked = sql_int(row, 2);
-    }
+    *peers = peer_store_list(db, arena);
     return journal_end(db, error);
 }
 
@@ -73,9 +56,11 @@ bool peers_revoke(journal *store, oa_str name, control_act *act, oa_error *error
 {
     *act = (control_act){.verb = OA_STR("revoke"), .target = name, .by = OA_STR("operator")};
     sql *db = journal_write(store);
-    if (!sql_first(db, "SELECT 1 FROM peer_tokens WHERE name = ?", name))
+    peer_standing standing = peer_store_name_standing(db, name);
+    if (standing == PEER_UNKNOWN)
         sql_fail(db, OA_ERROR_NOT_FOUND, "there is no peer `%.*s`", OA_STR_ARG(name));
-    bool applied = sql_run(db, "UPDATE peer_tokens SET revoked = 1 WHERE name = ? AND NOT revoked", name) > 0;
+    peer_store_revoke(db, name);
+    bool applied = standing == PEER_LIVE;
     act->outcome = applied ? CONTROL_ACT_OUTCOME_APPLIED : CONTROL_ACT_OUTCOME_REFUSED;
     if (!applied)
         act->reason = OA_STR("already_revoked");
@@ -92,8 +77,6 @@ bool peers_check(journal *store, oa_str token, oa_arena *arena, peer_standing *s
     if (!oa_str_starts_with(token, TOKEN_PREFIX))
         return true;
     sql *db = journal_read(store);
-    sql_row *row = sql_first(db, "SELECT revoked FROM peer_tokens WHERE hash = ?", sha256_hex(token, arena));
-    if (row)
-        *standing = sql_int(row, 0) ? PEER_REVOKED : PEER_LIVE;
+    *standing = peer_store_token_standing(db, sha256_hex(token, arena));
     return journal_end(db, error);
 }
