@@ -42,12 +42,20 @@ components:
         run: {type: string, description: The run that staged them.}
         changes: {type: array, items: {type: string}}
         output: {type: string, description: A task's answer.}
+        unfinished: {type: boolean, description: 'The turn that staged them is still going, so they are never adopted.'}
         needs_approval: {type: boolean, description: 'They may repeat an effect, so a person must approve them.'}
       required: [step, run, changes]
 
     GateKind:
       type: string
       enum: [input, time, event, value]
+    Exhibit:
+      type: object
+      properties:
+        step: {type: string}
+        output: {type: string}
+        truncated: {type: boolean, description: A gate shows 16 KiB in all.}
+      required: [step, output]
     Gate:
       type: object
       description: A gate that a run has reached, and what will open it.
@@ -57,6 +65,10 @@ components:
         description: {type: string}
         entry: {type: boolean, description: It is the perpetual entry gate.}
         input_schema: {type: object, description: 'input: the form, as a JSON Schema.'}
+        shows:
+          type: array
+          description: 'input: what there is to judge, which is the outputs of the steps that the gate needs.'
+          items: {$ref: '#/components/schemas/Exhibit'}
         due_ms: {type: integer, description: 'time: milliseconds since the Unix epoch.'}
         event: {type: string, description: 'event: its name.'}
         tool: {type: string, description: 'value: the tool that is asked.'}

@@ -92,6 +92,7 @@ components:
         tool: {type: string}
         args: {}
         grants: {$ref: '#/components/schemas/Grants'}
+        output_limit: {type: integer, minimum: 1, description: 'In bytes, if its caller takes more than a model does.'}
       required: [tool, args, grants]
       additionalProperties: false
     ChangeState:
@@ -106,6 +107,7 @@ components:
         state: {$ref: '#/components/schemas/ChangeState'}
         ok: {type: boolean, description: 'Once approved: false if the command or tool ran and failed.'}
         output: {type: string, description: What an approved command or tool gave.}
+        in_doubt: {type: boolean, description: 'Once approved: the call never finished, so its effect is unknown.'}
         note: {type: string, description: The reason that came with a discard.}
       required: [id, summary, state]
     ChangeDetails:
@@ -117,7 +119,7 @@ components:
         args: {description: The whole arguments of a staged command or MCP call.}
         in_doubt:
           type: boolean
-          description: The Host stopped while this call ran, so it may already have had its effect.
+          description: This call, or the same one earlier, never finished, so it may already have had its effect.
       required: [session, tool]
     CatalogDetails:
       type: object

@@ -173,6 +173,7 @@ static bool take_answer(turn *self, const model_reply *reply, oa_error *error)
     oa_buf_add(&answer, reply->text);
     oa_buf_puts(&answer, cut_short ? CUT_SHORT_NOTE : "");
     self->report->answer = oa_buf_str(&answer);
+    self->report->cut_short = cut_short;
     return true;
 }
 

@@ -58,6 +58,7 @@ oa_str_list turn_change_ids(turn_changes changes, oa_arena *arena);
 /* What a turn did, however it ended. */
 typedef struct turn_report {
     oa_str answer;
+    bool cut_short; /* at the model's length limit, as a note at the answer's end says */
     turn_changes staged;
     oa_str model; /* absent unless one replied */
     int64_t prompt_tokens;

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define MESSAGE_LIMIT ((size_t)16 << 20)
+#define LOGGED_LINES 100
 #define POLL_MS 100
 #define GRACE_MS 500
 #define METHOD_NOT_FOUND (-32601)
@@ -132,15 +133,25 @@ static oa_str read_some(int *fd, char *buffer, size_t size)
     return (oa_str){buffer, count > 0 ? (size_t)count : 0};
 }
 
+/* A server that is stuck in a loop must not fill the disk. */
+static void log_line(mcp_link *self, oa_str line)
+{
+    if (self->lines_heard < LOGGED_LINES)
+        log_info("mcp %s: %.*s", self->name, OA_STR_ARG(line));
+    else if (self->lines_heard == LOGGED_LINES)
+        log_info("mcp %s: the rest of what it says during this request is left out", self->name);
+    self->lines_heard++;
+    oa_str gist = oa_utf8_truncate(line, sizeof self->last_words - sizeof ": ");
+    snprintf(self->last_words, sizeof self->last_words, ": %.*s", OA_STR_ARG(gist));
+}
+
 static void log_errors(mcp_link *self)
 {
     char buffer[8192];
     for (oa_str rest = read_some(&self->child->err, buffer, sizeof buffer), line; oa_str_split(&rest, '\n', &line);) {
         line = oa_str_trim(line);
-        if (line.len == 0)
-            continue;
-        log_info("mcp %s: %.*s", self->name, OA_STR_ARG(line));
-        snprintf(self->last_words, sizeof self->last_words, ": %.*s", OA_STR_ARG(line));
+        if (line.len > 0)
+            log_line(self, line);
     }
 }
 
@@ -177,7 +188,8 @@ static bool pump(awaiting *self, oa_error *error)
         log_errors(self->link);
     if (streams[OUT].revents)
         return read_messages(self, error);
-    if (streams[ERR].revents || !(streams[ENDED].revents || streams[IN].revents & POLLERR))
+    bool gone = streams[ENDED].revents || streams[IN].revents & POLLERR || child->out < 0;
+    if (streams[ERR].revents || !gone)
         return true;
     int status = stop_child(self->link);
     return oa_fail(error, OA_ERROR_UNAVAILABLE, "it ended with status %d%s", status, self->link->last_words);
@@ -187,6 +199,7 @@ bool link_request(mcp_link *self, const char *method, const mcp_params *params, 
                   oa_arena *arena, mcp_message *reply, oa_error *error)
 {
     awaiting wait = {self, {.kind = OA_JSON_INTEGER, .integer = ++self->last_id}, arena, reply, false};
+    self->lines_heard = 0;
     post(self, (mcp_message){.id = &wait.id, .method = oa_cstr(method)}, params);
     for (int64_t deadline = clock_steady() + timeout_ms; !wait.answered;) {
         if (caller.cancelled(caller.context))

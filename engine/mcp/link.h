@@ -17,6 +17,7 @@ typedef struct mcp_link {
     size_t sent; /* of the outbox */
     int64_t last_id;
     char last_words[200]; /* on its standard error */
+    int64_t lines_heard;  /* there, during this request */
 
     bool stateless;     /* it speaks a revision without a handshake */
     bool tools_changed; /* so it has said */

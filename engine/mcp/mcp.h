@@ -34,7 +34,8 @@ typedef struct mcp_caller {
 bool mcp_tools(mcp_server *server, mcp_caller caller, oa_arena *arena, mcp_tool_list *tools, oa_error *error);
 
 typedef struct mcp_answer {
-    bool ok; /* false if the tool failed, or the server died or hung over it */
+    bool ok;
+    bool in_doubt; /* the server died or hung over the call, so nobody knows whether it had its effect */
     oa_str text;
 } mcp_answer;
 

@@ -148,6 +148,7 @@ bool protocol_call(const mcp_turn *turn, oa_str tool_name, const oa_json *args, 
     if (!replied)
         link_stop(turn->link);
     *answer = (mcp_answer){
+        .in_doubt = !replied,
         .text = oa_str_format(turn->arena, "The MCP server %s failed: %s%s", turn->link->name, fault.message,
                               replied ? "" : "\nThe call may have had its effect all the same."),
     };

@@ -6,7 +6,8 @@
  *
  * `applying` is journaled before the effect begins. If the Host dies there, the next start settles a file by looking
  * at it, and puts a command or an MCP call back in the queue as in doubt: it never expires, and only a person may
- * approve it, or the same call when it is staged again.
+ * approve it, or the same call when it is staged again. A call that hangs or whose server dies is approved and failed,
+ * and leaves the same doubt. Only a person's approval ends a doubt: a discard does not.
  *
  * Any thread may call these. An id that is unknown or already settled is OA_ERROR_NOT_FOUND.
  */

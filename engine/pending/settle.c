@@ -115,7 +115,7 @@ static bool apply_action(pending *self, change_record *change, oa_arena *arena, 
     if (!claim(self, change, arena, error))
         return false;
     if (self->performer.perform(self->performer.context, change->action, arena, &change->outcome, error)) {
-        change->in_doubt = false;
+        change->in_doubt = change->outcome.in_doubt.value;
         return record(self, change, TOOLS_CHANGE_STATE_APPROVED, error);
     }
     oa_error also;
@@ -131,8 +131,8 @@ static bool load_approvable(pending *self, oa_str id, pending_approver approver,
     if (load_staged(db, id, arena, change) && check_root(self, db, change))
         change_store_load_images(db, arena, change);
     if (change->in_doubt && approver == PENDING_BY_POLICY)
-        sql_fail(db, OA_ERROR_CONFLICT,
-                 "%.*s may already have run before the Host stopped, so a person must approve it", OA_STR_ARG(id));
+        sql_fail(db, OA_ERROR_CONFLICT, "%.*s may already have had its effect, so a person must approve it",
+                 OA_STR_ARG(id));
     return journal_end(db, error);
 }
 

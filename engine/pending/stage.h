@@ -43,7 +43,7 @@ bool pending_paths(pending *self, oa_str session, oa_arena *arena, pending_path_
 typedef struct pending_performer {
     void *context;
     bool (*may_write)(void *context, oa_str path, oa_arena *arena, oa_error *error);
-    /* Sets `ok` and `output`. A failure means that it never began; OA_ERROR_CANCELLED, that it was cut short. */
+    /* Sets `ok`, `output` and `in_doubt`. Fails if it never began, or with OA_ERROR_CANCELLED if it was cut short. */
     bool (*perform)(void *context, const tools_action *action, oa_arena *arena, tools_outcome *outcome,
                     oa_error *error);
 } pending_performer;

@@ -10,6 +10,7 @@ static const char *const migrations[] = {
     "  tool TEXT NOT NULL, summary TEXT NOT NULL, path TEXT, action TEXT, state TEXT NOT NULL,"
     "  in_doubt INTEGER NOT NULL, expires_at INTEGER NOT NULL, ok INTEGER, output TEXT, note TEXT);"
     "CREATE INDEX changes_by_state ON changes (state);"
+    "CREATE INDEX changes_in_doubt ON changes (tool) WHERE in_doubt;"
     "CREATE INDEX changes_by_session ON changes (session, state);"
     "CREATE TABLE change_images ("
     "  id TEXT PRIMARY KEY, mode INTEGER NOT NULL, added INTEGER NOT NULL, removed INTEGER NOT NULL,"
@@ -23,18 +24,23 @@ bool change_store_migrate(journal *history, oa_error *error)
     return journal_migrate(history, "pending", migrations, OA_COUNT(migrations), error);
 }
 
-/* A call that repeats one in doubt takes its place in the queue, and its doubt. */
+static void give_way(sql *db, oa_str id)
+{
+    sql_run(db, "UPDATE changes SET in_doubt = 0 WHERE id = ? AND state != 'applying'", id);
+    if (sql_run(db, "UPDATE changes SET state = 'expired' WHERE id = ? AND state = 'staged'", id) > 0)
+        journal_record(db, "change.expired", id, NULL, NULL);
+}
+
+/* A call that repeats one in doubt takes over its doubt, and its place in the queue if it still has one. */
 static bool inherit_doubt(sql *db, const tools_action *action, oa_arena *arena)
 {
     oa_str_list repeated = {0};
-    sql_row *row = sql_query(db, "SELECT id, action FROM changes WHERE state = 'staged' AND in_doubt");
+    sql_row *row = sql_query(db, "SELECT id, action FROM changes WHERE in_doubt AND tool = ?", action->tool);
     for (tools_action other; sql_next(row) && sql_decode(row, 1, &tools_action_descriptor, arena, &other);)
-        if (oa_str_equal(other.tool, action->tool) && oa_json_equal(other.args, action->args))
+        if (oa_json_equal(other.args, action->args))
             OA_APPEND(arena, &repeated, sql_text(row, 0, arena));
-    for (size_t i = 0; i < repeated.count; i++) {
-        sql_run(db, "UPDATE changes SET state = 'expired' WHERE id = ?", repeated.items[i]);
-        journal_record(db, "change.expired", repeated.items[i], NULL, NULL);
-    }
+    for (size_t i = 0; i < repeated.count; i++)
+        give_way(db, repeated.items[i]);
     return repeated.count > 0;
 }
 

@@ -85,13 +85,19 @@ static void describe_server(toolbox *self, oa_str server, oa_arena *arena, host_
         OA_APPEND(arena, catalog, describe(self, remote.items[i], arena));
 }
 
-host_tool_catalog_entry_list toolbox_catalog(toolbox *self, oa_arena *arena)
+host_tool_catalog_entry_list toolbox_catalog_of(toolbox *self, oa_str_list servers, oa_arena *arena)
 {
     host_tool_catalog_entry_list catalog = {0};
     for (const tool *const *builtin = tool_builtins; *builtin; builtin++)
         OA_APPEND(arena, &catalog, describe(self, *builtin, arena));
-    oa_str_list servers = mcp_names(self->parts.mcp);
-    for (size_t i = 0; i < servers.count; i++)
-        describe_server(self, servers.items[i], arena, &catalog);
+    oa_str_list configured = mcp_names(self->parts.mcp);
+    for (size_t i = 0; i < configured.count; i++)
+        if (oa_str_list_contains(servers, configured.items[i]))
+            describe_server(self, configured.items[i], arena, &catalog);
     return catalog;
+}
+
+host_tool_catalog_entry_list toolbox_catalog(toolbox *self, oa_arena *arena)
+{
+    return toolbox_catalog_of(self, mcp_names(self->parts.mcp), arena);
 }

@@ -58,6 +58,7 @@ static void answer(tool_call *call, const process_result *ran)
         call_remark(call, "%s", ending.ptr);
     }
     call->result.truncated |= cut;
+    call->result.in_doubt = ran->timed_out;
 }
 
 static bool execute(tool_call *call, bool writes)

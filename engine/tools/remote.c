@@ -24,6 +24,7 @@ static bool call_server(tool_call *call)
     mcp_answer answer;
     if (!mcp_call(self->server, self->own_name, call->json, caller_of(call), call->arena, &answer, &call->error))
         return false;
+    call->result.in_doubt = answer.in_doubt;
     if (answer.ok)
         return call_answer(call, oa_str_format(call->arena, "%zu bytes from %s", answer.text.len, self->tool.name),
                            answer.text);

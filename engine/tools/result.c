@@ -47,14 +47,21 @@ bool call_answer_failure(tool_call *call, oa_str summary, oa_str text)
     return call_answer(call, summary, text);
 }
 
+static bool deny_change(tool_call *call, oa_str summary)
+{
+    call->result.summary = summary;
+    call->result.fix = OA_STR("use a tool that only reads, or list an MCP tool under read_only in config.toml");
+    return oa_fail(&call->error, OA_ERROR_DENIED, "cannot %s: only calls that change nothing are allowed here; %s",
+                   summary.ptr, call->result.fix.ptr);
+}
+
 bool call_stage(tool_call *call, pending_proposal proposal)
 {
     proposal.session = call->caller->session;
     proposal.tool = oa_cstr(call->tool->name);
     proposal.summary = one_line(proposal.summary, call->arena);
     if (call->caller->read_only)
-        return oa_fail(&call->error, OA_ERROR_INVALID, "cannot %s: only calls that change nothing are allowed here",
-                       proposal.summary.ptr);
+        return deny_change(call, proposal.summary);
     pending_ticket ticket;
     if (!pending_stage(call->box->parts.pending, &proposal, call->arena, &ticket, &call->error))
         return false;
@@ -72,6 +79,8 @@ bool call_stage(tool_call *call, pending_proposal proposal)
 bool call_stage_action(tool_call *call, oa_str summary)
 {
     tools_action action = {.tool = oa_cstr(call->tool->name), .args = call->json, .grants = *call->caller->grants};
+    if (call->caller->output_limit)
+        action.output_limit = oa_some_int((int64_t)call->caller->output_limit);
     return call_stage(call, (pending_proposal){.summary = summary, .action = &action});
 }
 

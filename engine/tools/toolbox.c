@@ -82,12 +82,13 @@ static bool may_write(void *context, oa_str path, oa_arena *arena, oa_error *err
 
 static bool perform(void *context, const tools_action *action, oa_arena *arena, tools_outcome *outcome, oa_error *error)
 {
-    tool_caller stager = {.grants = &action->grants};
+    tool_caller stager = {.grants = &action->grants, .output_limit = (size_t)action->output_limit.value};
     tool_call call = call_begin(context, &stager, arena);
     if (!bind_tool(&call, action->tool, action->args) || !call.tool->perform(&call))
         return refuse_approval(&call, error);
     outcome->ok = oa_some_bool(call.result.status == TOOL_DONE);
     outcome->output = call.result.text;
+    outcome->in_doubt = (oa_opt_bool){call.result.in_doubt, call.result.in_doubt};
     return true;
 }
 

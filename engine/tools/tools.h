@@ -62,7 +62,7 @@ typedef struct tool_result {
     bool truncated; /* `text` was cut at the output limit */
     oa_str fix;     /* TOOL_DENIED: what would allow it */
     oa_str change;  /* TOOL_STAGED: its id in engine/pending */
-    bool in_doubt;  /* TOOL_STAGED: the same call was cut short by a crash, so no policy may approve it */
+    bool in_doubt;  /* TOOL_FAILED: it never finished. TOOL_STAGED: nor did its like, so no policy may approve it */
 } tool_result;
 
 /* All of these outlive the toolbox. `mcp` may be NULL. */
@@ -91,6 +91,9 @@ tool_list toolbox_offer(toolbox *self, const tools_grants *grants, oa_arena *are
 
 /* Every known tool, as available, locked or disabled under the Host's grants. */
 host_tool_catalog_entry_list toolbox_catalog(toolbox *self, oa_arena *arena);
+
+/* The same without the MCP servers that `servers` does not name, so that none of those is started or waited for. */
+host_tool_catalog_entry_list toolbox_catalog_of(toolbox *self, oa_str_list servers, oa_arena *arena);
 
 /* Calls a tool, offered or not. Whatever goes wrong is a result that the model can read. */
 tool_result toolbox_call(toolbox *self, const tool_caller *caller, oa_str name, const oa_json *args, oa_arena *arena);

@@ -99,10 +99,12 @@ const oa_type runs_intent_descriptor = {
         },
         {.name = OA_STR_INIT("output"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(runs_intent, output)},
+        {.name = OA_STR_INIT("unfinished"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
+         .offset = offsetof(runs_intent, unfinished)},
         {.name = OA_STR_INIT("needs_approval"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
          .offset = offsetof(runs_intent, needs_approval)},
     },
-    .field_count = 5,
+    .field_count = 6,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(runs_intent, extra),
 };
@@ -117,6 +119,23 @@ const oa_type runs_gate_kind_descriptor = {
         OA_STR_INIT("value"),
     },
     .name_count = 4,
+};
+
+const oa_type runs_exhibit_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(runs_exhibit),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("step"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(runs_exhibit, step)},
+        {.name = OA_STR_INIT("output"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(runs_exhibit, output)},
+        {.name = OA_STR_INIT("truncated"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
+         .offset = offsetof(runs_exhibit, truncated)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(runs_exhibit, extra),
 };
 
 const oa_type runs_gate_descriptor = {
@@ -134,6 +153,18 @@ const oa_type runs_gate_descriptor = {
          .offset = offsetof(runs_gate, entry)},
         {.name = OA_STR_INIT("input_schema"), .ref = {.type = &oa_object_descriptor, .boxed = true},
          .offset = offsetof(runs_gate, input_schema)},
+        {
+            .name = OA_STR_INIT("shows"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &runs_exhibit_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(runs_gate, shows),
+        },
         {.name = OA_STR_INIT("due_ms"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
          .offset = offsetof(runs_gate, due_ms)},
         {.name = OA_STR_INIT("event"), .ref = {.type = &oa_string_descriptor, .boxed = true},
@@ -147,7 +178,7 @@ const oa_type runs_gate_descriptor = {
         {.name = OA_STR_INIT("output"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(runs_gate, output)},
     },
-    .field_count = 11,
+    .field_count = 12,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(runs_gate, extra),
 };

@@ -14,6 +14,7 @@ typedef struct runs_start runs_start;
 typedef struct runs_checkpoint runs_checkpoint;
 typedef struct runs_step_result runs_step_result;
 typedef struct runs_intent runs_intent;
+typedef struct runs_exhibit runs_exhibit;
 typedef struct runs_gate runs_gate;
 typedef struct runs_step_record runs_step_record;
 typedef struct runs_record runs_record;
@@ -21,6 +22,7 @@ typedef struct runs_progress runs_progress;
 typedef struct runs_detail runs_detail;
 typedef struct runs_dispatched runs_dispatched;
 typedef struct runs_step_result_list runs_step_result_list;
+typedef struct runs_exhibit_list runs_exhibit_list;
 typedef struct runs_step_record_list runs_step_record_list;
 typedef struct runs_gate_list runs_gate_list;
 
@@ -41,6 +43,10 @@ OA_DECLARE_ENUM(runs_outcome)
 
 struct runs_step_result_list {
     OA_LIST_OF(runs_step_result);
+};
+
+struct runs_exhibit_list {
+    OA_LIST_OF(runs_exhibit);
 };
 
 struct runs_step_record_list {
@@ -98,11 +104,22 @@ struct runs_intent {
     oa_str_list changes;
     /* A task's answer. */
     oa_str output; /* optional */
+    /* The turn that staged them is still going, so they are never adopted. */
+    oa_opt_bool unfinished; /* optional */
     /* They may repeat an effect, so a person must approve them. */
     oa_opt_bool needs_approval; /* optional */
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(runs_intent)
+
+struct runs_exhibit {
+    oa_str step;
+    oa_str output;
+    /* A gate shows 16 KiB in all. */
+    oa_opt_bool truncated; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(runs_exhibit)
 
 /* A gate that a run has reached, and what will open it. */
 struct runs_gate {
@@ -113,6 +130,8 @@ struct runs_gate {
     oa_opt_bool entry; /* optional */
     /* input: the form, as a JSON Schema. */
     const oa_json *input_schema; /* optional */
+    /* input: what there is to judge, which is the outputs of the steps that the gate needs. */
+    runs_exhibit_list shows; /* optional */
     /* time: milliseconds since the Unix epoch. */
     oa_opt_int due_ms; /* optional */
     /* event: its name. */

@@ -314,8 +314,20 @@ const oa_type tools_action_descriptor = {
          .offset = offsetof(tools_action, args)},
         {.name = OA_STR_INIT("grants"), .ref = {.type = &tools_grants_descriptor}, .required = true,
          .offset = offsetof(tools_action, grants)},
+        {
+            .name = OA_STR_INIT("output_limit"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_action, output_limit),
+        },
     },
-    .field_count = 3,
+    .field_count = 4,
 };
 
 const oa_type tools_change_state_descriptor = {
@@ -348,10 +360,12 @@ const oa_type tools_outcome_descriptor = {
          .offset = offsetof(tools_outcome, ok)},
         {.name = OA_STR_INIT("output"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(tools_outcome, output)},
+        {.name = OA_STR_INIT("in_doubt"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
+         .offset = offsetof(tools_outcome, in_doubt)},
         {.name = OA_STR_INIT("note"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(tools_outcome, note)},
     },
-    .field_count = 6,
+    .field_count = 7,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(tools_outcome, extra),
 };

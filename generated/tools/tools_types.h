@@ -110,6 +110,8 @@ struct tools_action {
     oa_str tool;
     const oa_json *args;
     tools_grants grants;
+    /* In bytes, if its caller takes more than a model does. */
+    oa_opt_int output_limit; /* optional */
 };
 OA_DECLARE_CODEC(tools_action)
 
@@ -122,6 +124,8 @@ struct tools_outcome {
     oa_opt_bool ok; /* optional */
     /* What an approved command or tool gave. */
     oa_str output; /* optional */
+    /* Once approved: the call never finished, so its effect is unknown. */
+    oa_opt_bool in_doubt; /* optional */
     /* The reason that came with a discard. */
     oa_str note; /* optional */
     oa_json_map extra;
@@ -135,7 +139,7 @@ struct tools_change_details {
     oa_str tool;
     /* The whole arguments of a staged command or MCP call. */
     const oa_json *args; /* optional */
-    /* The Host stopped while this call ran, so it may already have had its effect. */
+    /* This call, or the same one earlier, never finished, so it may already have had its effect. */
     oa_opt_bool in_doubt; /* optional */
     oa_json_map extra;
 };

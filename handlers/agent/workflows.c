@@ -16,11 +16,16 @@ typedef struct linted {
     ensemble flow;
 } linted;
 
+static host_tool_catalog_entry_list list_tools(void *tools, oa_str_list servers, oa_arena *arena)
+{
+    return toolbox_catalog_of(tools, servers, arena);
+}
+
 static bool lint(oa_exchange *exchange, oa_str source, oa_str stored_as, linted *result, oa_error *error)
 {
     engine *host = engine_of_exchange(exchange);
     oa_arena *arena = oa_exchange_arena(exchange);
-    ensemble_setting setting = {.tools = toolbox_catalog(host->toolbox, arena), .grants = host->grants};
+    ensemble_setting setting = {.grants = host->grants, .list_tools = list_tools, .context = host->toolbox};
     if (!agents_list(host->agents, arena, &setting.agents, error))
         return false;
     result->report = ensemble_lint(source, stored_as, &setting, arena, &result->flow);

@@ -1,6 +1,7 @@
 /* conifer flow show: where a run stands. */
 #include "engine/base/clock.h"
 #include "engine/base/timestamp.h"
+#include "engine/grants/grants.h"
 #include "ensemble_types.h"
 #include "tools/conifer/flow.h"
 
@@ -45,7 +46,8 @@ static oa_str way_through(cli *cli, oa_str run, const runs_gate *gate)
             oa_buf_add(&way, spell_input(form.properties.extra.items[i].key, &form.properties.extra.items[i].value,
                                          cli->arena));
     } else if (gate->kind == RUNS_GATE_KIND_EVENT) {
-        oa_buf_printf(&way, "an event: conifer flow event %.*s", OA_STR_ARG(gate->event));
+        oa_buf_puts(&way, "an event: conifer flow event ");
+        grants_quote(&way, gate->event);
     } else if (gate->kind == RUNS_GATE_KIND_TIME) {
         oa_buf_printf(&way, "the first sweep after %.*s",
                       OA_STR_ARG(display_time(gate->due_ms.value / MS_PER_SECOND, cli->arena)));
@@ -57,10 +59,20 @@ static oa_str way_through(cli *cli, oa_str run, const runs_gate *gate)
     return oa_buf_str(&way);
 }
 
+static void show_exhibits(runs_exhibit_list exhibits, FILE *stream)
+{
+    for (size_t i = 0; i < exhibits.count; i++) {
+        const runs_exhibit *exhibit = &exhibits.items[i];
+        display_line(stream, DISPLAY_DIM, "%s gave%s:", exhibit->step.ptr, exhibit->truncated.value ? ", in part" : "");
+        display_text(stream, exhibit->output);
+    }
+}
+
 static void describe_gates(cli *cli, oa_str run, runs_gate_list gates, FILE *stream)
 {
     for (size_t i = 0; i < gates.count; i++) {
         const runs_gate *gate = &gates.items[i];
+        show_exhibits(gate->shows, stream);
         display_text(stream, gate->description);
         if (gate->output.ptr)
             display_line(stream, DISPLAY_PLAIN, "%s is open, and waits for another run to end", gate->step.ptr);

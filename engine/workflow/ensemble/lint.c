@@ -8,6 +8,7 @@ typedef struct linter {
     reader reader;
     const ensemble_setting *setting;
     ensemble_names agents;
+    host_tool_catalog_entry_list catalog;
     ensemble_names tools;
     bool *agents_seen; /* by index in the setting */
     consent consent;
@@ -92,12 +93,23 @@ static void check_available(linter *self, const host_tool_catalog_entry *entry, 
                     reader_quote(from, entry->name), OA_STR_ARG(entry->unlock_hint));
 }
 
+/* A server that is down is listed as SERVER__*. Nobody can tell which tools it has, so any name may be right. */
+static size_t find_tool(linter *self, oa_str name, const oa_json *written)
+{
+    reader *from = &self->reader;
+    oa_str server = tool_server_of(name);
+    size_t down = server.ptr
+                      ? ensemble_names_find(self->tools, oa_str_format(from->arena, "%.*s__*", OA_STR_ARG(server)))
+                      : ENSEMBLE_NONE;
+    return down != ENSEMBLE_NONE ? down : reader_look_up(from, reader_at(from, written), "tool", self->tools, name);
+}
+
 /* `table` is a tool step or a value gate. */
 static void check_call(linter *self, const ensemble_call *call, const oa_json *table)
 {
     reader *from = &self->reader;
     const oa_json *written = oa_json_get(table, "tool");
-    size_t index = reader_look_up(from, reader_at(from, written), "tool", self->tools, call->tool);
+    size_t index = find_tool(self, call->tool, written);
     if (index == ENSEMBLE_NONE)
         return;
     const tool *builtin = tool_find_builtin(call->tool);
@@ -107,7 +119,7 @@ static void check_call(linter *self, const ensemble_call *call, const oa_json *t
     size_t warnings = from->warning_count;
     tools_grants needed = consent_add_call(&self->consent, call, builtin);
     check_granted(self, &needed, written);
-    const host_tool_catalog_entry *entry = &self->setting->tools.items[index];
+    const host_tool_catalog_entry *entry = &self->catalog.items[index];
     if (from->warning_count == warnings || entry->state != HOST_TOOL_CATALOG_ENTRY_STATE_LOCKED)
         check_available(self, entry, written);
 }
@@ -131,13 +143,28 @@ static void check_step(linter *self, const ensemble_step *step, const oa_json *t
         check_probe(self, &step->gate.probe, oa_json_get(table, "gate"));
 }
 
+static oa_str_list named_servers(const ensemble *flow, oa_arena *arena)
+{
+    oa_str_list servers = {0};
+    for (size_t i = 0; i < flow->steps.count; i++) {
+        const ensemble_step *step = &flow->steps.items[i];
+        if (step->kind != ENSEMBLE_STEP_KIND_TOOL && step->kind != ENSEMBLE_STEP_KIND_GATE)
+            continue;
+        oa_str name = step->kind == ENSEMBLE_STEP_KIND_TOOL ? step->call.tool : step->gate.probe.tool;
+        if (name.ptr && tool_server_of(name).ptr)
+            OA_APPEND(arena, &servers, tool_server_of(name));
+    }
+    return servers;
+}
+
 static void index_setting(linter *self, oa_arena *arena)
 {
     const ensemble_setting *setting = self->setting;
     for (size_t i = 0; i < setting->agents.count; i++)
         OA_APPEND(arena, &self->agents, {.name = setting->agents.items[i].name, .index = i});
-    for (size_t i = 0; i < setting->tools.count; i++)
-        OA_APPEND(arena, &self->tools, {.name = setting->tools.items[i].name, .index = i});
+    self->catalog = setting->list_tools(setting->context, named_servers(self->reader.flow, arena), arena);
+    for (size_t i = 0; i < self->catalog.count; i++)
+        OA_APPEND(arena, &self->tools, {.name = self->catalog.items[i].name, .index = i});
     ensemble_names_sort(&self->agents);
     ensemble_names_sort(&self->tools);
     self->agents_seen = OA_NEW_ARRAY(arena, bool, setting->agents.count);
@@ -162,8 +189,8 @@ host_lint_report ensemble_lint(oa_str source, oa_str stored_as, const ensemble_s
         .setting = setting,
         .consent = {.arena = arena, .flow = out, .host_grants = setting->grants},
     };
-    index_setting(&self, arena);
     reader_read(&self.reader, source, stored_as);
+    index_setting(&self, arena);
     for (size_t i = 0; i < out->steps.count; i++)
         check_step(&self, &out->steps.items[i], &self.reader.step_tables[i]);
 

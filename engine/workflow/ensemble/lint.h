@@ -7,9 +7,12 @@
 
 /* What the Host has for steps to use. */
 typedef struct ensemble_setting {
-    host_agent_spec_list agents;        /* from agents_list() */
-    host_tool_catalog_entry_list tools; /* from toolbox_catalog() */
-    const tools_grants *grants;         /* the Host's own */
+    host_agent_spec_list agents; /* from agents_list() */
+    const tools_grants *grants;  /* the Host's own */
+
+    /* As toolbox_catalog_of(), for the MCP servers that the Ensemble names. */
+    host_tool_catalog_entry_list (*list_tools)(void *context, oa_str_list servers, oa_arena *arena);
+    void *context;
 } ensemble_setting;
 
 /*

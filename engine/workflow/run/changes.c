@@ -42,10 +42,8 @@ static bool wait_for_person(attempt *self, oa_str_list ids, oa_error *error)
     segment_show(owner, self->step->id, (oa_str_list){0});
     if (settled || error->kind != OA_ERROR_CANCELLED)
         return settled;
-    if (owner->owner->cancelling) {
-        turn_discard(queue_of(self), ids, RUN_CANCELLED_NOTE, self->arena);
+    if (owner->owner->cancelling)
         return oa_fail(error, OA_ERROR_CANCELLED, "the run was cancelled while the step waited for approval");
-    }
     owner->awaiting = true;
     return false;
 }
@@ -57,7 +55,7 @@ static bool judge_change(attempt *self, oa_str id, oa_error *error)
     if (!pending_find(queue_of(self), id, self->arena, &outcome, error))
         return false;
     bool is_task = self->step->kind == ENSEMBLE_STEP_KIND_TASK;
-    bool is_verdict = is_task && !oa_str_is(outcome.note, STEP_FAILED);
+    bool is_verdict = is_task && !oa_str_is(outcome.note, STEP_FAILED) && !oa_str_is(outcome.note, RUN_CANCELLED_NOTE);
     if (outcome.state == TOOLS_CHANGE_STATE_EXPIRED || (outcome.state == TOOLS_CHANGE_STATE_DISCARDED && !is_verdict))
         return oa_fail(error, OA_ERROR_DENIED, "the change %.*s (%.*s) was %s", OA_STR_ARG(id),
                        OA_STR_ARG(outcome.summary), tools_change_state_name(outcome.state).ptr);
@@ -97,22 +95,58 @@ static bool carry_out(attempt *self, const runs_intent *intent, turn_changes sta
     return ok && judge(self, intent, error);
 }
 
-bool changes_settle(attempt *self, turn_changes staged, agent_approvals policy, oa_error *error)
+/* Makes it the step's intent, here and in the journal. */
+static const runs_intent *declare(attempt *self, runs_intent intent, oa_error *error)
 {
     segment *owner = self->segment;
-    runs_intent intent = {.step = self->step->id,
-                          .run = owner->run.row.id,
-                          .changes = turn_change_ids(staged, self->arena),
-                          .output = self->output};
-    /* An earlier intent that could not be adopted may have had some of these effects already. */
-    if (owner->run.steps[self->index].intent)
+    intent.step = self->step->id;
+    intent.run = owner->run.row.id;
+    if (self->may_repeat)
         intent.needs_approval = oa_some_bool(true);
-    owner->unsaved.checkpoint.intent = &intent;
-    bool saved = segment_save(owner, error);
-    owner->unsaved.checkpoint.intent = NULL;
-    if (!saved)
+    runs_intent *kept = oa_arena_copy(&owner->arena, &intent, sizeof intent);
+    owner->run.steps[self->index].intent = owner->unsaved.checkpoint.intent = kept;
+    return segment_save(owner, error) ? kept : NULL;
+}
+
+static void keep_id(attempt *self, oa_str_list *ids, oa_str id)
+{
+    OA_APPEND(&self->segment->arena, ids, oa_str_copy(&self->segment->arena, id));
+}
+
+void changes_note(attempt *self, oa_str id)
+{
+    oa_error told_at_settling;
+    keep_id(self, &self->noted, id);
+    declare(self, (runs_intent){.changes = self->noted, .unfinished = oa_some_bool(true)}, &told_at_settling);
+}
+
+bool changes_settle(attempt *self, turn_changes staged, agent_approvals policy, oa_error *error)
+{
+    runs_intent intent = {.output = oa_str_copy(&self->segment->arena, self->output)};
+    for (size_t i = 0; i < staged.count; i++)
+        keep_id(self, &intent.changes, staged.items[i].id);
+    const runs_intent *declared = declare(self, intent, error);
+    if (!declared)
         turn_discard(queue_of(self), intent.changes, STEP_FAILED, self->arena);
-    return saved && carry_out(self, &intent, staged, policy, false, error);
+    return declared && carry_out(self, declared, staged, policy, false, error);
+}
+
+static bool was_dropped(attempt *self, oa_str id)
+{
+    tools_outcome outcome;
+    oa_error unknown;
+    return pending_find(queue_of(self), id, self->arena, &outcome, &unknown) &&
+           (outcome.state == TOOLS_CHANGE_STATE_DISCARDED || outcome.state == TOOLS_CHANGE_STATE_EXPIRED);
+}
+
+/* The step starts over. Unless its changes never came up for approval, a person has the next word. */
+static void abandon(attempt *self, const runs_intent *intent)
+{
+    turn_discard(queue_of(self), intent->changes, STEP_FAILED, self->arena);
+    self->output = (oa_str){0};
+    self->may_repeat |= !intent->unfinished.value || intent->needs_approval.value;
+    for (size_t i = 0; i < intent->changes.count; i++)
+        self->may_repeat |= !was_dropped(self, intent->changes.items[i]);
 }
 
 bool changes_adopt(attempt *self, agent_approvals policy, bool *ok, oa_error *error)
@@ -120,9 +154,8 @@ bool changes_adopt(attempt *self, agent_approvals policy, bool *ok, oa_error *er
     const runs_intent *intent = self->segment->run.steps[self->index].intent;
     if (!intent)
         return false;
-    if (!judge(self, intent, error)) {
-        turn_discard(queue_of(self), intent->changes, STEP_FAILED, self->arena);
-        self->output = (oa_str){0};
+    if (intent->unfinished.value || !judge(self, intent, error)) {
+        abandon(self, intent);
         return false;
     }
     oa_str_list unsettled = unsettled_among(self, intent->changes);

@@ -1,6 +1,9 @@
 /* The three reducers. */
 #include "engine/workflow/run/channel.h"
 
+/* No run has steps enough to add these up to infinity, which JSON cannot hold. */
+#define MAX_ADDEND 1e100
+
 void channel_init(channel *self, const ensemble_channel *declared)
 {
     *self = (channel){.declared = declared, .value = {.kind = OA_JSON_STRING, .string = OA_STR("")}};
@@ -14,14 +17,16 @@ static const oa_json *number_in(oa_str output, oa_arena *arena)
 {
     oa_error ignored;
     const oa_json *value = oa_json_parse(output, arena, &ignored);
-    return oa_json_is(value, OA_JSON_NUMERIC) ? value : NULL;
+    if (!oa_json_is(value, OA_JSON_NUMERIC))
+        return NULL;
+    return oa_json_numeric(value) >= -MAX_ADDEND && oa_json_numeric(value) <= MAX_ADDEND ? value : NULL;
 }
 
 bool channel_accepts(const channel *self, oa_str output, oa_arena *arena, oa_error *error)
 {
     if (self->declared->reduce != ENSEMBLE_REDUCER_SUM || number_in(output, arena))
         return true;
-    return oa_fail(error, OA_ERROR_INVALID, "the channel \"%.*s\" sums numbers, and \"%.*s\" is not one",
+    return oa_fail(error, OA_ERROR_INVALID, "the channel \"%.*s\" sums numbers up to 1e100, and \"%.*s\" is not one",
                    OA_STR_ARG(self->declared->name), OA_STR_ARG(oa_utf8_truncate(output, 80)));
 }
 

@@ -148,7 +148,7 @@ static bool cancel_parked(runs *self, oa_str id, oa_arena *arena, oa_error *erro
         return refuse(&found, "there is nothing left to cancel", error);
     run parked;
     run_salvage(&parked, self->options.journal, id, arena);
-    turn_discard(self->options.turn.pending, run_intended_changes(&parked, arena), RUN_CANCELLED_NOTE, arena);
+    slot_withdraw_changes(self, &parked);
     sql *db = journal_write(self->options.journal);
     slot_end_run(self, db, &parked, RUNS_OUTCOME_CANCELLED, (oa_str){0});
     return journal_end(db, error);

@@ -3,6 +3,9 @@
 
 #include "engine/base/timestamp.h"
 
+/* Of all the outputs that one input gate shows. */
+#define EXHIBIT_LIMIT ((size_t)16 << 10)
+
 bool gate_probe(runs *owner, oa_str run_id, const runs_gate *gate, oa_arena *arena, oa_str *output, oa_error *error)
 {
     tool_caller caller = step_tool_caller(owner, run_id, arena);
@@ -15,6 +18,25 @@ bool gate_probe(runs *owner, oa_str run_id, const runs_gate *gate, oa_arena *are
         result.status == TOOL_DONE && ensemble_gate_matches(&(ensemble_gate){.matches = gate->matches}, result.text);
     *output = matches ? result.text : (oa_str){0};
     return true;
+}
+
+/* Whoever answers may come days later, or to a resumed run, and so has seen no stream. */
+static void reach_input(segment *self, const ensemble_step *step, runs_gate *gate)
+{
+    ensemble_input_schema form = ensemble_inputs_describe(&step->gate.inputs, &self->arena);
+    gate->input_schema = ensemble_input_schema_to_json(&form, &self->arena);
+    size_t room = EXHIBIT_LIMIT;
+    for (size_t i = 0; i < step->needs.count; i++) {
+        const ensemble_step *need = &self->run.flow.steps.items[step->needs.items[i]];
+        oa_str output = oa_json_string(self->run.outputs[step->needs.items[i]]);
+        if (!run_step_has_value(need) || output.len == 0)
+            continue;
+        runs_exhibit exhibit = {.step = need->id, .output = oa_utf8_truncate(output, room)};
+        if (exhibit.output.len < output.len)
+            exhibit.truncated = oa_some_bool(true);
+        room -= exhibit.output.len;
+        OA_APPEND(&self->arena, &gate->shows, exhibit);
+    }
 }
 
 static void reach_time(segment *self, size_t index, const ensemble_gate *declared, runs_gate *gate)
@@ -48,15 +70,13 @@ const runs_gate *gate_reach(segment *self, size_t index, oa_error *error)
                         .kind = runs_gate_kind_named(ensemble_gate_kind_name(declared->kind)),
                         .description = step->description};
     bool ok = true;
-    if (declared->kind == ENSEMBLE_GATE_KIND_INPUT) {
-        ensemble_input_schema form = ensemble_inputs_describe(&declared->inputs, &self->arena);
-        gate->input_schema = ensemble_input_schema_to_json(&form, &self->arena);
-    } else if (declared->kind == ENSEMBLE_GATE_KIND_TIME) {
+    if (declared->kind == ENSEMBLE_GATE_KIND_INPUT)
+        reach_input(self, step, gate);
+    else if (declared->kind == ENSEMBLE_GATE_KIND_TIME)
         reach_time(self, index, declared, gate);
-    } else if (declared->kind == ENSEMBLE_GATE_KIND_EVENT) {
+    else if (declared->kind == ENSEMBLE_GATE_KIND_EVENT)
         ok = template_render(declared->event, &self->run.scope, &self->arena, &gate->event, error);
-    } else {
+    else
         ok = reach_value(self, declared, gate, error);
-    }
     return ok ? gate : NULL;
 }

@@ -162,7 +162,7 @@ oa_str_list run_intended_changes(const run *self, oa_arena *arena)
     oa_str_list ids = {0};
     for (size_t i = 0; self->steps && i < self->flow.steps.count; i++) {
         const runs_intent *intent = self->steps[i].intent;
-        for (size_t j = 0; intent && j < intent->changes.count; j++)
+        for (size_t j = 0; intent && !intent->unfinished.value && j < intent->changes.count; j++)
             OA_APPEND(arena, &ids, intent->changes.items[j]);
     }
     return ids;

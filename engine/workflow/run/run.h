@@ -13,7 +13,7 @@
 /* What is known of a step since the last barrier that it passed. */
 typedef struct run_step {
     oa_str output;             /* present once it has succeeded */
-    const runs_intent *intent; /* changes that it staged before a crash, a failure or a stop */
+    const runs_intent *intent; /* the changes that it last staged */
     const runs_gate *gate;     /* a gate that was reached */
 } run_step;
 
@@ -44,7 +44,7 @@ bool run_load(run *self, sql *db, oa_str id, oa_arena *arena);
  */
 void run_salvage(run *self, journal *store, oa_str id, oa_arena *arena);
 
-/* The ids of the changes in the intents of its unfinished steps. */
+/* The ids of the changes that its steps wait for, and that a retry would adopt. */
 oa_str_list run_intended_changes(const run *self, oa_arena *arena);
 
 /* Forgets all progress, for a perpetual run's next cycle. */

@@ -58,12 +58,24 @@ static bool journal_outcome(segment *self, host_run_event_run_end *end, oa_error
     return journal_end(db, error);
 }
 
+/* Nobody may be watching, and a schedule ends with its run. */
+static void log_failure(const segment *self)
+{
+    const run_row *row = &self->run.row;
+    log_warning("%s failed: %s; to go on: conifer flow run %.*s --retry %s", row->id.ptr, self->failure.message,
+                OA_STR_ARG(row->workflow), row->id.ptr);
+}
+
 /* Under the lock, so that a cancel that was accepted always wins. The slot is free before anyone sees run_end. */
 static void finish(segment *self, outcome reached, int64_t ms)
 {
     runs *owner = self->owner;
     host_run_event_run_end end = {.ms = ms,
                                   .outcome = owner->cancelling ? HOST_RUN_EVENT_RUN_END_OUTCOME_CANCELLED : reached};
+    if (owner->cancelling)
+        slot_withdraw_changes(owner, &self->run);
+    else if (reached == HOST_RUN_EVENT_RUN_END_OUTCOME_FAILED)
+        log_failure(self);
     oa_error error;
     if (!journal_outcome(self, &end, &error)) {
         log_error("the end of %s could not be journaled: %s", owner->slot.id, error.message);

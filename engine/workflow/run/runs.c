@@ -41,8 +41,10 @@ runs *runs_open(const runs_options *options, oa_error *error)
     pthread_cond_init(&self->changed, NULL);
     slot_wake_due(self);
     start_thread(&self->runner, runner_main, self);
-    if (options->sweep)
-        start_thread(&self->sweeper, sweeper_main, self);
+    if (options->sweep) {
+        start_thread(&self->time_sweeper, time_sweeper_main, self);
+        start_thread(&self->value_sweeper, value_sweeper_main, self);
+    }
     return self;
 }
 
@@ -60,8 +62,10 @@ void runs_close(runs *self)
         return;
     runs_interrupt(self);
     pthread_join(self->runner, NULL);
-    if (self->options.sweep)
-        pthread_join(self->sweeper, NULL);
+    if (self->options.sweep) {
+        pthread_join(self->time_sweeper, NULL);
+        pthread_join(self->value_sweeper, NULL);
+    }
     pthread_cond_destroy(&self->changed);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -122,6 +126,15 @@ typedef struct launch {
     bool inherits; /* from the run that it retries */
 } launch;
 
+/* Each part by itself: a client that sends back getRun's `inputs` may know nothing of `input`. */
+static runs_start start_of(const runs_request *request, const run_row *failed)
+{
+    runs_start earlier = oa_str_equal(failed->workflow, request->workflow) ? failed->start : (runs_start){0};
+    return (runs_start){.input = request->input.ptr ? request->input : earlier.input,
+                        .inputs = request->inputs ? request->inputs : earlier.inputs,
+                        .retried_from = request->retried_from};
+}
+
 static bool prepare(runs *self, const runs_request *request, oa_arena *arena, launch *out, oa_error *error)
 {
     run_row failed = {0};
@@ -129,10 +142,7 @@ static bool prepare(runs *self, const runs_request *request, oa_arena *arena, la
     if (!load_enabled(self, request->workflow, arena, &out->flow, error) ||
         (retries && !find_failed(self, request->retried_from, arena, &failed, error)))
         return false;
-    runs_start start = {.input = request->input, .inputs = request->inputs};
-    if (!start.input.ptr && !start.inputs && oa_str_equal(failed.workflow, request->workflow))
-        start = failed.start;
-    start.retried_from = request->retried_from;
+    runs_start start = start_of(request, &failed);
     if (!ensemble_inputs_bind(&out->flow.inputs, start.inputs, arena, &start.inputs, error))
         return false;
     out->row =

@@ -31,7 +31,7 @@ typedef struct runs_options {
     wall_clock *clock;
     oa_str_list enabled; /* the workflows that may be started by name */
     bool enable_all;
-    bool sweep; /* fires gates as they come due, on a second thread */
+    bool sweep; /* fires gates as they come due, on threads of its own */
 } runs_options;
 
 /* Journals as failed the run that the last Host died under, and carries on with those whose gates had opened. */
@@ -47,7 +47,7 @@ typedef struct runs_request {
     oa_str workflow;
     oa_str input;          /* may be absent */
     const oa_json *inputs; /* may be NULL */
-    oa_str retried_from;   /* may be absent; without `input` and `inputs`, that run's are used */
+    oa_str retried_from;   /* may be absent; that run's `input` and `inputs` stand in for absent ones */
 } runs_request;
 
 /*

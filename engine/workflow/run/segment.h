@@ -57,9 +57,11 @@ typedef struct attempt {
 
     oa_str output;
     oa_str model;
+    oa_str_list noted; /* the changes that the step's turns have staged, in the segment's arena */
     bool placed;
     bool reused;
-    bool final; /* its failure is not to be retried */
+    bool final;      /* its failure is not to be retried */
+    bool may_repeat; /* an earlier attempt may have had effects, so a person must approve this one's */
 } attempt;
 
 /* Runs a step with its retries, and adds its result to the run. */
@@ -69,6 +71,9 @@ void step_run(segment *self, size_t index);
 bool step_announce(attempt *self, oa_str agent, oa_error *error);
 
 bool task_step_attempt(attempt *self, oa_error *error);
+
+/* Journals a change that a turn has just staged, because a person may approve it before the turn ends. */
+void changes_note(attempt *self, oa_str id);
 
 /* Journals the intent, and then settles the changes by the policy or waits for a person to. */
 bool changes_settle(attempt *self, turn_changes staged, agent_approvals policy, oa_error *error);

@@ -65,6 +65,13 @@ bool slot_set_paused(runs *self, bool paused, oa_str note, oa_error *error)
     return true;
 }
 
+void slot_withdraw_changes(runs *self, const run *cancelled)
+{
+    oa_arena arena = {0};
+    turn_discard(self->options.turn.pending, run_intended_changes(cancelled, &arena), RUN_CANCELLED_NOTE, &arena);
+    oa_arena_free(&arena);
+}
+
 void slot_end_run(runs *self, sql *db, const run *ended, runs_outcome outcome, oa_str error)
 {
     runs_record record = run_record(ended, outcome, error, clock_now(self->options.clock));

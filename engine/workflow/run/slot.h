@@ -23,7 +23,8 @@ typedef struct slot {
 struct runs {
     runs_options options;
     pthread_t runner;
-    pthread_t sweeper;
+    pthread_t time_sweeper;
+    pthread_t value_sweeper; /* apart, so that a slow tool holds up no schedule */
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -53,12 +54,16 @@ void slot_wake_due(runs *self);
 /* `note` may be absent. */
 bool slot_set_paused(runs *self, bool paused, oa_str note, oa_error *error);
 
+/* Takes what a cancelled run waited for out of the queue. It makes its own transactions. */
+void slot_withdraw_changes(runs *self, const run *cancelled);
+
 /* Journals a run's end, and its session's. */
 void slot_end_run(runs *self, sql *db, const run *ended, runs_outcome outcome, oa_str error);
 
-/* The bodies of the two threads. `context` is the module. */
+/* The bodies of the threads. `context` is the module. */
 void *runner_main(void *context);
-void *sweeper_main(void *context);
+void *time_sweeper_main(void *context);
+void *value_sweeper_main(void *context);
 
 /* Before any thread starts: journals the end of the run that the last Host died under, and holds awaited changes. */
 bool runs_recover(runs *self, oa_error *error);

@@ -10,6 +10,8 @@
 static void wrap_event(void *context, const host_turn_event *event)
 {
     attempt *self = context;
+    if (self->step->kind == ENSEMBLE_STEP_KIND_TASK && event->which == HOST_TURN_EVENT_IS_PENDING)
+        changes_note(self, event->pending.id);
     segment_emit(self->segment, (host_run_event){.which = HOST_RUN_EVENT_IS_STEP_EVENT,
                                                  .step_event = {.step = self->step->id, .event = *event}});
     if (self->step->kind == ENSEMBLE_STEP_KIND_TASK || self->step->kind == ENSEMBLE_STEP_KIND_TOOL)

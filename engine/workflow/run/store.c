@@ -87,11 +87,23 @@ void run_store_end_cycle(sql *db, oa_str id, oa_str result)
     sql_run(db, "UPDATE runs SET cycle = cycle + 1, inherited = 0, result = ? WHERE id = ?", result, id);
 }
 
+/* Only a retry reads what an ended run had done, and it starts from a run that failed or from a retry of one. */
+static void forget_progress(sql *db, const runs_record *record)
+{
+    oa_str id = record->run_id;
+    if (record->outcome == RUNS_OUTCOME_FAILED ||
+        sql_number(db, "SELECT 1 FROM runs WHERE id = ? AND inherited_from IS NOT NULL", id))
+        return;
+    sql_run(db, "DELETE FROM run_checkpoints WHERE run = ?", id);
+    sql_run(db, "DELETE FROM run_gates WHERE run = ?", id);
+}
+
 /* Open gates stay, so that a retry does not ask again for what was already given. */
 void run_store_end(sql *db, const runs_record *record, oa_str result)
 {
     sql_run(db, "UPDATE runs SET phase = ?, result = ? WHERE id = ?", RUN_ENDED, result, record->run_id);
     sql_run(db, "DELETE FROM run_gates WHERE run = ? AND output IS NULL", record->run_id);
+    forget_progress(db, record);
     sql_run(db, "INSERT INTO run_records (run, outcome, at, record) VALUES (?, ?, ?, ?)", record->run_id,
             runs_outcome_name(record->outcome), record->ended_ts * MS_PER_SECOND,
             sql_json(&runs_record_descriptor, record));
@@ -126,6 +138,10 @@ static oa_str furthest_retry(sql *db, oa_str failed, oa_arena *arena)
 void run_store_inherit(sql *db, oa_str heir, oa_str failed, oa_arena *arena)
 {
     oa_str from = furthest_retry(db, failed, arena);
+    if (sql_number(db, "SELECT phase FROM runs WHERE id = ?", from) != RUN_ENDED)
+        sql_fail(db, OA_ERROR_CONFLICT,
+                 "retried_from names %.*s, whose retry %s has not ended: resume or cancel that one", OA_STR_ARG(failed),
+                 from.ptr);
     int64_t count = sql_run(
         db, "INSERT INTO run_checkpoints SELECT ?, number, checkpoint FROM run_checkpoints WHERE run = ?", heir, from);
     sql_run(db,

@@ -56,7 +56,10 @@ void run_store_end(sql *db, const runs_record *record, oa_str result);
 bool run_store_record(sql *db, oa_str id, oa_arena *arena, runs_record *record);
 oa_json_list run_store_recent(sql *db, int limit, oa_arena *arena);
 
-/* Copies to `heir` the checkpoints and open gates of the failed run, or of the latest retry that took them over. */
+/*
+ * Copies to `heir` the checkpoints and open gates of the failed run, or of the latest retry that took them over. If
+ * that one is only parked, both would do what is left, so this fails with OA_ERROR_CONFLICT.
+ */
 void run_store_inherit(sql *db, oa_str heir, oa_str failed, oa_arena *arena);
 
 void run_store_add_checkpoint(sql *db, oa_str id, const runs_checkpoint *checkpoint);

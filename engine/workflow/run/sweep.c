@@ -33,8 +33,9 @@ static gate_rows with_output(gate_rows gates, oa_str output)
     return gates;
 }
 
-static bool sweep_times(runs *self, int64_t now, oa_arena *arena, control_opened_gate_list *opened, oa_error *error)
+static bool sweep_times(runs *self, oa_arena *arena, control_opened_gate_list *opened, oa_error *error)
 {
+    int64_t now = clock_now(self->options.clock);
     sql *db = journal_read(self->options.journal);
     gate_rows due = with_output(run_store_due_gates(db, now, arena), timestamp_format(now, arena));
     return journal_end(db, error) && open_gates(self, due, arena, opened, error);
@@ -64,8 +65,7 @@ static bool sweep_values(runs *self, oa_arena *arena, control_opened_gate_list *
 bool runs_sweep(runs *self, oa_arena *arena, control_opened_gate_list *opened, oa_error *error)
 {
     *opened = (control_opened_gate_list){0};
-    return sweep_times(self, clock_now(self->options.clock), arena, opened, error) &&
-           sweep_values(self, arena, opened, error);
+    return sweep_times(self, arena, opened, error) && sweep_values(self, arena, opened, error);
 }
 
 bool runs_deliver(runs *self, oa_str event, oa_str payload, oa_arena *arena, control_opened_gate_list *opened,
@@ -83,33 +83,40 @@ static bool has_passed(int64_t period, int64_t since, int64_t now)
     return now - since >= period || now < since;
 }
 
-static bool rest(runs *self, int64_t since)
+static bool rest(runs *self, int64_t period, int64_t since)
 {
     wall_clock *clock = self->options.clock;
     pthread_mutex_lock(&self->lock);
-    while (!self->stopping && !has_passed(TIME_PERIOD, since, clock_now(clock)))
-        clock_wait_until(clock, &self->changed, &self->lock, since + TIME_PERIOD);
+    while (!self->stopping && !has_passed(period, since, clock_now(clock)))
+        clock_wait_until(clock, &self->changed, &self->lock, since + period);
     pthread_mutex_unlock(&self->lock);
     return !self->stopping;
 }
 
-void *sweeper_main(void *context)
+typedef bool sweep_function(runs *self, oa_arena *arena, control_opened_gate_list *opened, oa_error *error);
+
+static void sweep_every(runs *self, int64_t period, sweep_function *sweep)
 {
-    runs *self = context;
-    int64_t probed_at = 0;
-    int64_t now;
+    int64_t began;
     do {
-        now = clock_now(self->options.clock);
-        bool probes = has_passed(VALUE_PERIOD, probed_at, now);
-        if (probes)
-            probed_at = now;
+        began = clock_now(self->options.clock);
         oa_arena arena = {0};
         control_opened_gate_list opened = {0};
         oa_error error;
-        if (!sweep_times(self, now, &arena, &opened, &error) ||
-            (probes && !sweep_values(self, &arena, &opened, &error)))
+        if (!sweep(self, &arena, &opened, &error))
             log_error("the sweep failed: %s", error.message);
         oa_arena_free(&arena);
-    } while (rest(self, now));
+    } while (rest(self, period, began));
+}
+
+void *time_sweeper_main(void *context)
+{
+    sweep_every(context, TIME_PERIOD, sweep_times);
+    return NULL;
+}
+
+void *value_sweeper_main(void *context)
+{
+    sweep_every(context, VALUE_PERIOD, sweep_values);
     return NULL;
 }

@@ -76,6 +76,9 @@ static bool take_turn(attempt *self, const turn_brief *brief, agent_approvals po
     owner->unsaved.completion_tokens += report.completion_tokens;
     if (report.model.ptr)
         self->model = report.model;
+    /* A person can make use of half an answer. The next step would take it for a whole one. */
+    if (answered && report.cut_short)
+        answered = oa_fail(error, OA_ERROR_TOO_LARGE, "the answer was cut short at the model's length limit");
     if (!answered) {
         turn_discard(owner->turn->pending, turn_change_ids(report.staged, self->arena), "its turn was aborted",
                      self->arena);

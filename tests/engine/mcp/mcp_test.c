@@ -83,6 +83,7 @@ END_TEST
 static const char *const mishaps[][2] = {
     {"die", "it ended with status 7: out of luck"},
     {"hang", "it did not answer within 5 s"},
+    {"shut", "it ended with status 143"},
     {"garble", "it sent a broken message"},
     {"refuse", "it answered: No."},
 };

@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define TOOL(name) "{\"name\": \"" name "\", \"description\": \"Does it.\", \"inputSchema\": {\"type\": \"object\"}}"
@@ -75,17 +76,28 @@ static void chatter(void)
     puts("{\"jsonrpc\": \"2.0\", \"id\": 9999, \"result\": {}}");
 }
 
+/* In this folder, so also across restarts. */
+static bool first_call(void)
+{
+    return mkdir("called", 0700) == 0;
+}
+
 /* Whichever tool is called, its argument `do` says what happens. */
 static void call_tool(server *self, const oa_json *params)
 {
     const oa_json *args = oa_json_get(params, "arguments");
     oa_str act = oa_json_string(oa_json_get(args, "do"));
-    if (oa_str_is(act, "die")) {
+    bool first = first_call();
+    if (oa_str_is(act, "die") || (oa_str_is(act, "die once") && first)) {
         fputs("out of luck\n", stderr);
         _exit(7);
     }
-    while (oa_str_is(act, "hang"))
+    if (oa_str_is(act, "shut"))
+        close(STDOUT_FILENO);
+    while (oa_str_is(act, "hang") || oa_str_is(act, "shut") || (oa_str_is(act, "hang later") && !first))
         pause();
+    for (int i = 1; oa_str_is(act, "ramble") && i <= 20000; i++)
+        fprintf(stderr, "line %d\n", i);
     if (oa_str_is(act, "chatter"))
         chatter();
     if (oa_str_is(act, "grow")) {

@@ -150,7 +150,7 @@ START_TEST(nothing_is_staged_without_a_difference_or_for_a_read_only_caller)
     workshop_open(NULL);
     assert_done(use_path("write_file", "f"), "f already has this content");
     shop.caller.read_only = true;
-    assert_failed(use_path("delete_file", "f"), "only calls that change nothing");
+    assert_denied(use_path("delete_file", "f"), "a tool that only reads");
     ck_assert_uint_eq(queued().count, 0);
 }
 END_TEST

@@ -315,6 +315,23 @@ START_TEST(release_notes_go_through_a_redo_and_a_restart)
 }
 END_TEST
 
+START_TEST(an_input_gate_shows_what_it_needs)
+{
+    test_write_file(in_root("long"), test_format("%20000s", ""));
+    park("id = 'a', text = 'Draft'\n"
+         "id = 'other', text = 'Not this'\n"
+         "id = 'long', tool = 'read_file', args = { path = 'long' }\n"
+         "id = 'g', needs = ['a', 'long'], gate = { kind = 'input' }\n",
+         "input");
+    test_host_restart(host);
+    const oa_json *shows = test_at(get_run("r1"), "/gates/0/shows");
+    ck_assert_str_eq(each_item(shows, "/step"), "a long");
+    assert_json(test_at(shows, "/0"), JSON({"step": "a", "output": "Draft"}));
+    assert_json(test_at(shows, "/1/truncated"), "true");
+    ck_assert_uint_eq(strlen(test_text_at(shows, "/1/output")), 16384 - strlen("Draft"));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("run gates");
@@ -334,5 +351,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_gate_inside_a_cycle_is_interior);
     tcase_add_test(tests, serve_sweep_opens_gates_by_itself);
     tcase_add_test(tests, release_notes_go_through_a_redo_and_a_restart);
+    tcase_add_test(tests, an_input_gate_shows_what_it_needs);
     return suite;
 }

@@ -162,6 +162,93 @@ START_TEST(a_command_that_failed_is_not_run_again_unasked)
 }
 END_TEST
 
+START_TEST(a_retry_that_sends_back_the_inputs_keeps_the_input)
+{
+    set_flow("[inputs]\nn = { type = 'integer' }\n"
+             "id = 'a', text = '{{input}}'\n"
+             "id = 'need', needs = ['a'], tool = 'read_file', args = { path = 'needed' }\n");
+    run_flow("f", JSON({"input": "x", "inputs": {"n": 7}}));
+    const char *bodies[] = {JSON({"inputs": {"n": 7}, "retried_from": "r1"}),
+                                 JSON({"input": "x", "retried_from": "r1"})};
+    for (size_t i = 0; i < OA_COUNT(bodies); i++)
+        ck_assert_str_eq(each_event(run_flow("f", bodies[i]), "step_start", "/step"), "need");
+}
+END_TEST
+
+START_TEST(a_run_has_one_unfinished_retry_at_most)
+{
+    set_flow("id = 'need', tool = 'read_file', args = { path = 'needed' }\n"
+             "id = 'g', needs = ['need'], gate = { kind = 'input' }\n");
+    run_flow("f", NULL);
+    test_write_file(in_root("needed"), "");
+    run_flow("f", RETRY_R1);
+    assert_refused(run_flow("f", RETRY_R1), 409, "whose retry r2 has not ended");
+    assert_status(as_operator("runs/r2/cancel", NULL), 200);
+    ck_assert_str_eq(each_line(run_flow("f", RETRY_R1), "/type"), "run_start run_end");
+    await_run("r3", "suspended");
+}
+END_TEST
+
+#define APPEND JSON({"path": "log", "old": ".", "new": "t ."})
+
+START_TEST(what_a_cancel_discarded_is_not_taken_as_done)
+{
+    set_flow("id = 'a', task = 'x'\n");
+    scripted_model_fail(llm, 500, "hiccup");
+    run_flow("f", NULL);
+    for (int i = 0; i < 2; i++) {
+        scripted_model_call(llm, "edit_file", APPEND);
+        scripted_model_say(llm, "Done");
+    }
+    test_stream *stream = open_flow("f", RETRY_R1);
+    awaited_change(stream);
+    assert_status(cancel_session("r2"), 202);
+    test_stream_finish(stream);
+    stream = open_flow("f", RETRY_R1);
+    approve(awaited_change(stream));
+    test_stream_finish(stream);
+    ck_assert_str_eq(test_read_file(in_root("log")), "t .");
+}
+END_TEST
+
+START_TEST(what_was_approved_during_a_lost_turn_is_not_repeated_unasked)
+{
+    bool crashes = _i;
+    set_flow("[policy]\napprovals = 'auto'\nretries = 1\nid = 'a', task = 'x'\n");
+    scripted_model_call(llm, "edit_file", APPEND);
+    scripted_model_reply(llm, .text = "Cut", .held = true, .error = "hiccup");
+    scripted_model_call(llm, "edit_file", APPEND);
+    scripted_model_say(llm, "Done");
+    test_stream *stream = open_flow("f", NULL);
+    scripted_model_request(llm, 1);
+    approve("p1");
+    if (crashes) {
+        crash(stream);
+        stream = open_flow("f", RETRY_R1);
+    } else {
+        scripted_model_release(llm);
+    }
+    discard(awaited_change(stream));
+    ck_assert_str_eq(each_line(test_stream_finish(stream), "/outcome"), "completed");
+    ck_assert_str_eq(test_read_file(in_root("log")), "t .");
+}
+END_TEST
+
+START_TEST(a_failed_cycle_ends_the_run_and_a_retry_takes_up_the_schedule)
+{
+    set_flow("id = 'tick', gate = { kind = 'time', every = '1d' }\n"
+             "id = 'need', needs = ['tick'], tool = 'read_file', args = { path = 'needed' }\n");
+    run_flow("f", NULL);
+    assert_status(steer("r1", "run-now", NULL), 200);
+    await_run("r1", "failed");
+    assert_contains(test_host_log(host), "conifer flow run f --retry r1");
+    test_write_file(in_root("needed"), "here");
+    ck_assert_str_eq(each_line(run_flow("f", RETRY_R1), "/suspend_kind"), "entry_time_gate");
+    ck_assert_int_eq(test_int_at(get_run("r2"), "/wrapper_cycle"), 1);
+    ck_assert_str_eq(test_text_at(get_run("r2"), "/last_result"), "here");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("run retry");
@@ -176,5 +263,10 @@ Suite *test_suite(void)
         tcase_add_loop_test(tests, an_effect_in_doubt_needs_a_new_approval, 0, 2);
         tcase_add_test(tests, a_command_that_failed_is_not_run_again_unasked);
     }
+    tcase_add_test(tests, a_retry_that_sends_back_the_inputs_keeps_the_input);
+    tcase_add_test(tests, a_run_has_one_unfinished_retry_at_most);
+    tcase_add_test(tests, what_a_cancel_discarded_is_not_taken_as_done);
+    tcase_add_loop_test(tests, what_was_approved_during_a_lost_turn_is_not_repeated_unasked, 0, 2);
+    tcase_add_test(tests, a_failed_cycle_ends_the_run_and_a_retry_takes_up_the_schedule);
     return suite;
 }

@@ -187,6 +187,18 @@ START_TEST(a_wait_for_approval_goes_on_after_a_clean_restart)
 }
 END_TEST
 
+START_TEST(an_answer_that_was_cut_short_is_not_passed_on)
+{
+    set_flow("[policy]\napprovals = 'auto'\nretries = 1\n"
+             "id = 'a', task = 'x'\n"
+             "id = 'save', needs = ['a'], tool = 'write_file', args = { path = 'out.txt', content = '{{steps.a}}' }\n");
+    scripted_model_reply(llm, .text = "Once upon", .finish_reason = "length");
+    scripted_model_say(llm, "The end.");
+    assert_contains(each_line(run_flow("f", NULL), "/event/reason"), "length limit");
+    ck_assert_str_eq(test_read_file(in_root("out.txt")), "The end.");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("run steps");
@@ -202,5 +214,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_stricter_of_the_policy_and_the_agent_holds);
     tcase_add_test(tests, a_cancel_ends_the_wait_and_discards_its_changes);
     tcase_add_test(tests, a_wait_for_approval_goes_on_after_a_clean_restart);
+    tcase_add_test(tests, an_answer_that_was_cut_short_is_not_passed_on);
     return suite;
 }

@@ -1,6 +1,8 @@
 /* runWorkflow, getRun and listWorkflowRuns: super-steps, switches, loops, channels and who may start what. */
 #include "tests/handlers/agent/scene.h"
 
+#include <sys/stat.h>
+
 static test_reply run_once(const char *flow, const char *body)
 {
     scene_start("--enable-all");
@@ -55,12 +57,14 @@ START_TEST(a_wave_sees_only_the_last_barrier_and_channels_reduce)
 }
 END_TEST
 
-START_TEST(a_sum_refuses_words)
+START_TEST(a_sum_refuses_words_and_what_could_overflow)
 {
     run_once("[channels]\nn = { reduce = 'sum' }\n"
              "id = 'a', text = '{{input}}', writes = 'n'\n",
              JSON({"input": "many"}));
     assert_contains(test_text_at(await_run("r1", "failed"), "/error"), "\"many\" is not one");
+    run_flow("f", JSON({"input": "1e308"}));
+    assert_contains(test_text_at(await_run("r2", "failed"), "/error"), "up to 1e100");
 }
 END_TEST
 
@@ -238,13 +242,34 @@ START_TEST(the_journal_lists_finished_runs_newest_first)
 }
 END_TEST
 
+static off_t journal_size_after_runs(int count)
+{
+    for (int i = 0; i < count; i++)
+        ck_assert_str_eq(each_line(run_flow("f", NULL), "/outcome"), "completed");
+    test_host_restart(host); /* which empties the write-ahead log into the file */
+    struct stat journal;
+    ck_assert_int_eq(stat(test_home_path("journal.db"), &journal), 0);
+    return journal.st_size;
+}
+
+START_TEST(the_journal_does_not_keep_a_completed_runs_outputs)
+{
+    test_write_file(in_root("big"), test_format("%1000000s", ""));
+    run_once("id = 'a', tool = 'read_file', args = { path = 'big' }\n"
+             "id = 'b', needs = ['a'], text = 'done'\n",
+             NULL);
+    off_t before = journal_size_after_runs(1);
+    ck_assert_int_lt(journal_size_after_runs(5) - before, 1000000);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("runs");
     TCase *tests = scene_case(suite, "runs");
     tcase_add_test(tests, a_chain_is_one_wave_a_step);
     tcase_add_test(tests, a_wave_sees_only_the_last_barrier_and_channels_reduce);
-    tcase_add_test(tests, a_sum_refuses_words);
+    tcase_add_test(tests, a_sum_refuses_words_and_what_could_overflow);
     tcase_add_test(tests, a_switch_skips_the_other_arms_and_a_join_still_runs);
     tcase_add_test(tests, an_arm_that_was_not_taken_runs_if_the_taken_one_leads_to_it);
     tcase_add_test(tests, a_loop_repeats_all_that_follows_its_target);
@@ -257,5 +282,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_run_that_cannot_work_is_refused_before_it_starts);
     tcase_add_test(tests, one_run_at_a_time_and_a_hang_up_does_not_end_it);
     tcase_add_test(tests, the_journal_lists_finished_runs_newest_first);
+    tcase_add_test(tests, the_journal_does_not_keep_a_completed_runs_outputs);
     return suite;
 }

@@ -68,12 +68,13 @@ START_TEST(a_run_parks_loops_survives_a_restart_and_asks_before_it_writes)
     test_output parked = flow("run", "f", "major=2", "title=007");
     ck_assert_str_eq(output_of(parked), "");
     assert_contains(parked.err, "run r1 of f\ndraft: started\ndraft: done in ");
-    assert_contains(parked.err, "r1 (f): suspended\nreview waits for input: conifer flow resume r1 ");
+    assert_contains(parked.err,
+                    "r1 (f): suspended\ndraft gave:\nv2 007\nreview waits for input: conifer flow resume r1 ");
     assert_contains(parked.err, " verdict=<ship|redo>");
     assert_contains(parked.err, " [loud=<boolean>]");
 
     assert_contains(failure_of(flow("resume", "r1", "verdict=maybe", "loud=very")), "conifer: /inputs/");
-    assert_contains(flow("resume", "r1", "verdict=redo").err, "r1 (f): suspended\n");
+    assert_contains(flow("resume", "r1", "verdict=redo").err, "r1 (f): suspended\ndraft gave:\nv2 007\n");
     test_host_restart(host);
     test_output shipped = conifer_fed("y\n", "flow", "resume", "r1", "verdict=ship", "loud=true");
     output_of(shipped);
@@ -147,15 +148,15 @@ START_TEST(a_detached_run_is_paused_resumed_and_cancelled)
 START_TEST(sweeps_and_events_open_gates)
 {
     start_with("id = 't', gate = { kind = 'time', after = '1h' }\n"
-               "id = 'e', needs = ['t'], gate = { kind = 'event', name = 'go' }\n"
+               "id = 'e', needs = ['t'], gate = { kind = 'event', name = 'go on' }\n"
                "id = 'end', needs = ['e'], text = 'got {{steps.e}}'\n");
     assert_contains(flow("run", "f").err, "t waits for the first sweep after ");
     ck_assert_str_eq(output_of(flow("sweep")), "");
-    assert_contains(flow("event", "go").err, "No run waits for go");
+    assert_contains(flow("event", "go on").err, "No run waits for go");
     test_clock_advance(MS_PER_HOUR);
     ck_assert_str_eq(output_of(flow("sweep")), "Opened t in r1.\n");
-    test_wait_until(strstr(flow("show", "r1").out, "e waits for an event: conifer flow event go\n"));
-    assert_json(test_json(output_of(flow("event", "go", "it", "--json"))),
+    test_wait_until(strstr(flow("show", "r1").out, "e waits for an event: conifer flow event 'go on'\n"));
+    assert_json(test_json(output_of(flow("event", "go on", "it", "--json"))),
                 JSON({"opened": [{"run": "r1", "step": "e"}]}));
     test_wait_until(strstr(flow("show", "r1").out, "r1 (f): completed\ngot it\n"));
 }

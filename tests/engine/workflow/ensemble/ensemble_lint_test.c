@@ -3,7 +3,17 @@
 #include "engine/workflow/ensemble/lint.h"
 #include "tests/engine/workflow/ensemble/samples.h"
 
-static ensemble_setting setting;
+static host_tool_catalog_entry_list catalog;
+
+static host_tool_catalog_entry_list list_tools(void *context, oa_str_list servers, oa_arena *arena)
+{
+    (void)context;
+    (void)servers;
+    (void)arena;
+    return catalog;
+}
+
+static ensemble_setting setting = {.list_tools = list_tools};
 
 /* clang-format off */
 static void set_host(void)
@@ -25,7 +35,7 @@ static void set_host(void)
     for (size_t i = 0; i < OA_COUNT(agents); i++)
         assert_ok(host_agent_spec_decode(oa_cstr(agents[i]), arena, OA_PUSH(arena, &setting.agents), &error), error);
     for (size_t i = 0; i < OA_COUNT(tools); i++)
-        assert_ok(host_tool_catalog_entry_decode(oa_cstr(tools[i]), arena, OA_PUSH(arena, &setting.tools), &error),
+        assert_ok(host_tool_catalog_entry_decode(oa_cstr(tools[i]), arena, OA_PUSH(arena, &catalog), &error),
                   error);
     assert_ok(grants_parse(test_json(JSON({"read": ["."], "write": ["."], "exec": ["git"], "network": ["example.com"],
                                            "mcp": ["*"]})), arena, &grants, &error), error);
