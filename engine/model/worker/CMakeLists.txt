@@ -6,7 +6,7 @@ if(NOT TARGET llama)
 endif()
 
 add_library(worker_llama channel.c generate.c resident.c sampler.c template.c tokenizer.c)
-target_link_libraries(worker_llama PUBLIC worker_text llama)
+target_link_libraries(worker_llama PUBLIC worker_text lab_binder llama)
 
 add_executable(conifer-worker main.c)
 target_link_libraries(conifer-worker PRIVATE worker_llama)

@@ -27,6 +27,7 @@ static bool load_weights(resident *self, const char *path, oa_error *error)
     struct llama_model_params params = llama_model_default_params();
     params.devices = no_gpus;
     params.n_gpu_layers = 0;
+    params.use_extra_bufts = false; /* kernels read weights as the file has them */
     params.progress_callback = go_on_loading;
     params.progress_callback_user_data = self;
     self->model = llama_model_load_from_file(path, params);
@@ -52,6 +53,7 @@ static bool make_context(resident *self, const worker_load *load, oa_error *erro
     params.flash_attn_type = LLAMA_FLASH_ATTN_TYPE_DISABLED;
     params.abort_callback = self->cancel.is_cancelled;
     params.abort_callback_data = self->cancel.context;
+    binder_attach(&self->binder, self->model, true, &params);
     self->context = llama_init_from_model(self->model, params);
     if (!self->context)
         return oa_fail(error, OA_ERROR_UNAVAILABLE, "no context of %u tokens could be made: %s", params.n_ctx,
@@ -74,6 +76,7 @@ bool resident_load(resident *self, const worker_load *load, cancellation cancel,
 void resident_unload(resident *self)
 {
     llama_free(self->context);
+    binder_release(&self->binder);
     llama_model_free(self->model);
     llama_log_set(NULL, NULL);
     oa_arena_free(&self->arena);

@@ -2,6 +2,7 @@
 #ifndef ENGINE_MODEL_WORKER_RESIDENT_H
 #define ENGINE_MODEL_WORKER_RESIDENT_H
 
+#include "engine/lab/worker/binder.h"
 #include "engine/model/waiting.h"
 #include "engine/model/worker/tokenizer.h"
 #include "worker_types.h"
@@ -9,6 +10,7 @@
 typedef struct resident {
     struct llama_model *model;
     struct llama_context *context;
+    binder binder;
     cancellation cancel;
     size_t context_tokens;
     tokenizer tokenizer;

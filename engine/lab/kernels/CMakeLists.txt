@@ -1,0 +1,3 @@
+add_library(lab_kernels builtin.c)
+target_compile_definitions(lab_kernels PRIVATE CONIFER_BUILT_IN)
+target_link_libraries(lab_kernels PUBLIC kernel_interface oa_types PRIVATE llama)
