@@ -168,7 +168,7 @@ bool external_heartbeat(sessions *self, external_caller caller, const host_heart
 {
     if (report && report->tokens && !check_claim(report->tokens, arena, error))
         return false;
-    session_record record;
+    session_record record = {0};
     sql *db = journal_write(self->options.journal);
     if (admit(self, db, caller, arena, &record)) {
         record.heard_at = sessions_now(self);

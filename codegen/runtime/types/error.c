@@ -12,7 +12,7 @@ OA_PRINTF(3, 0) static void compose(oa_error *error, const char *tail, const cha
     if (tail)
         snprintf(text + length, sizeof text - length, ": %s", tail);
 
-    oa_str kept = oa_utf8_truncate(oa_cstr(text), sizeof error->message - 1);
+    oa_str kept = oa_utf8_truncate((oa_str){text, strlen(text)}, sizeof error->message - 1);
     memcpy(error->message, text, kept.len);
     error->message[kept.len] = '\0';
 }

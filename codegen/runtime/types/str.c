@@ -27,7 +27,8 @@ int oa_str_compare(oa_str a, oa_str b)
 
 bool oa_str_starts_with(oa_str text, const char *prefix)
 {
-    return oa_str_is(oa_str_slice(text, 0, strlen(prefix)), prefix);
+    size_t length = strlen(prefix);
+    return length == 0 || (text.len >= length && memcmp(text.ptr, prefix, length) == 0);
 }
 
 bool oa_str_ends_with(oa_str text, const char *suffix)
