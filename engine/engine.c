@@ -61,6 +61,7 @@ static bool open_tools(engine *self, oa_error *error)
         .pending = self->pending,
         .sandbox = self->sandbox,
         .mcp = self->mcp,
+        .serve_flags = self->serve_flags,
     });
     return true;
 }
@@ -163,11 +164,12 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
 };
 /* clang-format on */
 
-engine *engine_open(const char *home, const control_config *config, oa_error *error)
+engine *engine_open(const char *home, const control_config *config, oa_str serve_flags, oa_error *error)
 {
     oa_arena arena = {0};
     engine *self = OA_NEW(&arena, engine);
-    *self = (engine){.arena = arena, .config = config, .home = home, .sandbox = sandbox_new()};
+    *self =
+        (engine){.arena = arena, .config = config, .serve_flags = serve_flags, .home = home, .sandbox = sandbox_new()};
     self->served = OA_NEW(&self->arena, served);
     self->clock = OA_NEW(&self->arena, wall_clock);
     clock_init(self->clock);

@@ -12,6 +12,7 @@
 typedef struct engine {
     oa_arena arena; /* for what lives as long as the engine; used only while it opens */
     const control_config *config;
+    oa_str serve_flags; /* as typed, but --root and --grant; a denial's fix repeats them */
     const char *home;   /* absolute */
     const char *root;   /* absolute, without symbolic links */
     oa_str endpoint_id; /* names this home's Host to others, across restarts */
@@ -35,8 +36,8 @@ typedef struct engine {
     struct runs *runs;
 } engine;
 
-/* `home` exists, and the caller holds its lock. `config` comes from config_load(), and outlives the engine. */
-engine *engine_open(const char *home, const control_config *config, oa_error *error);
+/* `home` exists, and the caller holds its lock. `config` comes from config_load(). All outlive the engine. */
+engine *engine_open(const char *home, const control_config *config, oa_str serve_flags, oa_error *error);
 
 /* The Host is about to stop: ends or wakes whatever a request may be waiting for. Requests may still be running. */
 void engine_interrupt(engine *self);

@@ -6,6 +6,8 @@
 #include "engine/base/toml.h"
 #include "oa/file.h"
 
+#include <sys/stat.h>
+
 #define FILE_MODE 0600
 
 struct agents {
@@ -70,13 +72,20 @@ static bool parse_spec(oa_str text, oa_str name, oa_arena *arena, host_agent_spe
     return oa_fail_context(error, "agents/%.*s.toml:%d:%d", OA_STR_ARG(name), fault.line, fault.column);
 }
 
+/* A link that leads nowhere is a broken spec. Taken for none, a `default` would run with all of the Host's grants. */
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 static bool load(agents *store, oa_str name, oa_arena *arena, host_agent_spec *spec, oa_error *error)
 {
     oa_str text;
     if (oa_file_read(path_of(store, name, arena), TOML_MAX_BYTES, arena, &text, error) &&
         parse_spec(text, name, arena, spec, error))
         return true;
-    if (error->kind == OA_ERROR_NOT_FOUND)
+    if (error->kind == OA_ERROR_NOT_FOUND && !is_link(path_of(store, name, arena)))
         return fail_unknown(name, error);
     /* The fault is the file's, not the request's. */
     error->kind = OA_ERROR_CONFLICT;

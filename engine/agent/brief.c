@@ -4,8 +4,9 @@
 #include "engine/base/log.h"
 #include "engine/text/text.h"
 
-/* A spec may have keys of its own, so `grant` cannot be refused, though it leaves the agent all of the Host's grants.
- */
+#define LONGEST_QUOTED_TASK 200
+
+/* A spec may have keys of its own, so `grant` cannot be refused, though it leaves the agent the Host's grants. */
 static void warn_of_misspelt_keys(const host_agent_spec *agent)
 {
     oa_str keys[] = {OA_STR("persona"), OA_STR("grants"), OA_STR("approvals")};
@@ -42,12 +43,25 @@ bool turn_prepare(const turn_parts *parts, oa_str name, const host_agent_spec *i
 {
     if (!find_agent(parts->agents, name, inline_agent, arena, &brief->agent, error))
         return false;
+    brief->by_name = name.ptr && !inline_agent;
     warn_of_misspelt_keys(&brief->agent);
     /* Checked even when the task's own replace them, so that they are never dropped in silence. */
     if (!toolbox_narrow(parts->toolbox, brief->agent.grants, arena, &brief->grants, error))
         return fail_at("/agent/grants", arena, error);
     return !grants || toolbox_narrow(parts->toolbox, grants, arena, &brief->grants, error) ||
            fail_at("/grants", arena, error);
+}
+
+oa_str turn_run_words(const turn_brief *brief, oa_str task, oa_arena *arena)
+{
+    oa_buf words = {.arena = arena};
+    if (brief->by_name)
+        oa_buf_printf(&words, "--agent %.*s ", OA_STR_ARG(brief->agent.name));
+    task = oa_str_trim(task);
+    bool fits_a_line = task.len <= LONGEST_QUOTED_TASK && oa_str_equal(text_for_log(task, arena), task);
+    oa_buf_puts(&words, fits_a_line && oa_str_starts_with(task, "-") ? "-- " : "");
+    grants_quote(&words, fits_a_line ? task : OA_STR("TASK"));
+    return oa_buf_str(&words);
 }
 
 oa_str turn_model(const turn_parts *parts, oa_arena *arena)

@@ -100,7 +100,8 @@ bool agent_spec_normalize(host_agent_spec *spec, oa_arena *arena, oa_error *erro
     tasks_model_request request;
     oa_error fault;
     if (!folder_check_name(spec->name, &fault))
-        agent_violations_add(&violations, "/name", &fault, arena);
+        OA_APPEND(arena, &violations,
+                  (oa_violation){OA_STR("/name"), oa_str_format(arena, "cannot be used: %s", fault.message)});
     if (!fold_persona(spec, &fault))
         agent_violations_add(&violations, "/system", &fault, arena);
     if (spec->grants && !grants_parse(spec->grants, arena, &grants, &fault))

@@ -104,7 +104,10 @@ void tasks_run(tasks *self, const task *accepted, const turn_listener *listener,
 
     turn_report report;
     oa_error error;
+    /* A slow model's turn can outlast the hour that its first change would have. */
+    pending_hold(self->parts.turn.pending, accepted->id);
     oa_str reason = take_and_settle(self, accepted, listener, arena, &report);
+    pending_release(self->parts.turn.pending, accepted->id);
     if (!journal_finished(self, accepted, &report, reason, arena, &error))
         reason = oa_cstr(error.message);
     event = turn_last_event(report.answer, reason);

@@ -111,9 +111,8 @@ static bool make_call(turn *self, model_tool_call *call, oa_error *error)
         return oa_fail(error, OA_ERROR_CONFLICT, "the model is going in circles: it made the same %.*s call %d times",
                        OA_STR_ARG(oa_utf8_truncate(call->name, 80)), past->times);
     self->report->tool_calls++;
-    oa_str text =
-        args ? perform(self, past)
-             : refuse(self, past, oa_str_format(self->arena, "the arguments are not JSON: %s", malformed.message));
+    oa_str text = args ? perform(self, past)
+                       : refuse(self, past, oa_str_format(self->arena, "bad arguments: %s", malformed.message));
     if (!args)
         call->arguments = OA_STR("{}"); /* servers refuse a history that holds malformed arguments */
     conversation_add_result(&self->conversation, call, text);
@@ -148,13 +147,41 @@ static bool make_room(turn *self)
     return true;
 }
 
-static bool ask_model(turn *self, model_reply *reply, oa_error *error)
+static void keep_reply(model_reply *reply, oa_arena *arena)
+{
+    model_tool_call_list calls = {0};
+    for (size_t i = 0; i < reply->tool_calls.count; i++) {
+        model_tool_call call = reply->tool_calls.items[i];
+        OA_APPEND(arena, &calls,
+                  (model_tool_call){.id = oa_str_copy(arena, call.id),
+                                    .name = oa_str_copy(arena, call.name),
+                                    .arguments = oa_str_copy(arena, call.arguments)});
+    }
+    reply->tool_calls = calls;
+    reply->text = oa_str_copy(arena, reply->text);
+}
+
+/* Each request spells out the whole conversation, so a turn that kept them all would grow as the square of its steps.
+ */
+static bool chat(turn *self, model_reply *reply, oa_error *error)
 {
     model_request request = {.messages = self->conversation.messages,
                              .tools = self->tools,
                              .is_cancelled = self->listener->is_cancelled,
                              .context = self->listener->context};
-    while (!model_chat(self->parts->model, &request, self->arena, reply, error))
+    oa_arena scratch = {0};
+    bool replied = model_chat(self->parts->model, &request, &scratch, reply, error);
+    if (replied)
+        keep_reply(reply, self->arena);
+    else
+        error->violations = (oa_violation_list){0}; /* they lie in the scratch arena */
+    oa_arena_free(&scratch);
+    return replied;
+}
+
+static bool ask_model(turn *self, model_reply *reply, oa_error *error)
+{
+    while (!chat(self, reply, error))
         if (error->kind != OA_ERROR_TOO_LARGE || !make_room(self))
             return false;
     self->report->model = model_id(self->parts->model, self->arena);
@@ -195,6 +222,7 @@ bool turn_take(const turn_parts *parts, const turn_brief *brief, oa_str session,
     turn self = {.parts = parts, .listener = listener, .arena = arena, .report = report};
     self.caller = (tool_caller){.session = session,
                                 .grants = &brief->grants,
+                                .run_words = turn_run_words(brief, task, arena),
                                 .cancelled = listener->is_cancelled,
                                 .context = listener->context};
     self.tools = offered_tools(parts->toolbox, &brief->grants, arena);

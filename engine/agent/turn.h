@@ -27,6 +27,7 @@ oa_str turn_model(const turn_parts *parts, oa_arena *arena);
 /* Who takes a turn, and with what authority. */
 typedef struct turn_brief {
     host_agent_spec agent;
+    bool by_name; /* the agent was asked for by its name */
     tools_grants grants;
 } turn_brief;
 
@@ -36,6 +37,9 @@ typedef struct turn_brief {
  */
 bool turn_prepare(const turn_parts *parts, oa_str name, const host_agent_spec *inline_agent, const oa_json *grants,
                   oa_arena *arena, turn_brief *brief, oa_error *error);
+
+/* What follows the grants in a `conifer run` command that takes this turn again. */
+oa_str turn_run_words(const turn_brief *brief, oa_str task, oa_arena *arena);
 
 typedef struct turn_listener {
     void (*on_event)(void *context, const host_turn_event *event);

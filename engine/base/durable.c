@@ -3,11 +3,13 @@
 #include "engine/base/secret.h"
 #include "oa/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -59,8 +61,8 @@ static bool publish(int folder, const char *name, oa_str content, unsigned mode,
 {
     uint64_t salt;
     secret_random(&salt, sizeof salt);
-    char draft[32];
-    snprintf(draft, sizeof draft, ".conifer-%016" PRIx64, salt);
+    char draft[sizeof DURABLE_DRAFT + 2 * sizeof salt];
+    snprintf(draft, sizeof draft, DURABLE_DRAFT "%016" PRIx64, salt);
 
     bool published = write_draft(folder, draft, content, mode) &&
                      (replace ? renameat(folder, draft, folder, name) : linkat(folder, draft, folder, name, 0)) == 0;
@@ -96,7 +98,9 @@ static bool sync_parent(const char *path)
 
 bool durable_replace(const char *path, oa_str content, unsigned mode, oa_error *error)
 {
-    return publish_path(path, content, mode, true) || oa_fail_errno(error, "cannot write %s", path);
+    char real[PATH_MAX];
+    return publish_path(realpath(path, real) ? real : path, content, mode, true) ||
+           oa_fail_errno(error, "cannot write %s", path);
 }
 
 bool durable_replace_at(int folder, const char *name, oa_str content, unsigned mode, oa_error *error)
@@ -116,6 +120,18 @@ bool durable_create(const char *path, oa_str content, unsigned mode, oa_error *e
 bool durable_remove(const char *path, oa_error *error)
 {
     return (unlink(path) == 0 && sync_parent(path)) || oa_fail_errno(error, "cannot remove %s", path);
+}
+
+void durable_clear_drafts(int at, const char *path)
+{
+    int fd = openat(at, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *folder = fd < 0 ? NULL : fdopendir(fd);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (oa_str_starts_with(oa_cstr(entry->d_name), DURABLE_DRAFT))
+            unlinkat(fd, entry->d_name, 0);
+    closedir(folder);
 }
 
 bool durable_make_folder(const char *path, oa_error *error)

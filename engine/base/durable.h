@@ -4,7 +4,10 @@
 
 #include "oa/error.h"
 
-/* Creates or replaces a file, in a folder that exists. It gets exactly `mode`. */
+/* How the name of a file begins while it is being written. */
+#define DURABLE_DRAFT ".conifer-draft-"
+
+/* Creates or replaces a file, in a folder that exists. It gets exactly `mode`. A symbolic link to it stays one. */
 bool durable_replace(const char *path, oa_str content, unsigned mode, oa_error *error);
 
 /* The same for `name` in an open folder. A symbolic link of that name is replaced, not followed. */
@@ -15,6 +18,9 @@ bool durable_create(const char *path, oa_str content, unsigned mode, oa_error *e
 
 /* A missing file is OA_ERROR_NOT_FOUND. */
 bool durable_remove(const char *path, oa_error *error);
+
+/* Removes the drafts that a crash left in the folder `path`, which is relative to `at`. Nobody may be writing there. */
+void durable_clear_drafts(int at, const char *path);
 
 /* Creates a folder with mode 0700 unless it exists. Its parent does exist. */
 bool durable_make_folder(const char *path, oa_error *error);

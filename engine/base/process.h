@@ -34,6 +34,7 @@ typedef struct process_job {
     oa_str input;        /* its standard input */
     bool merge_output;   /* standard error goes to `out` too, in order */
     size_t output_limit; /* bytes kept of each stream, or 0 for the default; the rest is read and dropped */
+    size_t end_limit;    /* bytes kept in `out_end` */
     int64_t timeout_ms;  /* 0 for none */
     bool (*is_cancelled)(void *context); /* may be NULL; asked many times a second, on the caller's thread */
     void *context;
@@ -42,6 +43,8 @@ typedef struct process_job {
 typedef struct process_result {
     process_exit exit;
     oa_str out;
+    oa_str out_end;  /* the last bytes that it wrote there, which `out` may hold too */
+    size_t out_size; /* how many it wrote in all */
     oa_str err;
     bool truncated; /* some output was dropped */
     bool timed_out; /* and so it was killed */

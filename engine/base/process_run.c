@@ -15,6 +15,8 @@ typedef struct run {
     process *child;
     oa_str unsent;
     oa_buf out;
+    oa_buf out_end;
+    size_t out_size;
     oa_buf err;
     size_t limit;
     bool truncated;
@@ -41,6 +43,19 @@ static void feed(run *self)
         finish_with(&self->child->in);
 }
 
+/* Lets the buffer grow to twice the limit, so that no byte is moved more than once. */
+static void keep_end(run *self, oa_str chunk)
+{
+    oa_buf *end = &self->out_end;
+    size_t limit = self->job->end_limit;
+    self->out_size += chunk.len;
+    oa_buf_add(end, chunk);
+    if (end->len > 2 * limit) {
+        memmove(end->data, end->data + end->len - limit, limit);
+        end->len = limit;
+    }
+}
+
 /* Reads once, and returns how much. */
 static size_t collect(run *self, int *fd, oa_buf *kept)
 {
@@ -50,6 +65,8 @@ static size_t collect(run *self, int *fd, oa_buf *kept)
         finish_with(fd);
         return 0;
     }
+    if (kept == &self->out)
+        keep_end(self, (oa_str){chunk, (size_t)count});
     size_t room = self->limit - kept->len;
     self->truncated |= (size_t)count > room;
     oa_buf_add_bytes(kept, chunk, (size_t)count < room ? (size_t)count : room);
@@ -111,6 +128,7 @@ bool process_run(const process_job *job, oa_arena *arena, process_result *result
         .child = process_start(&job->command, streams, error),
         .unsent = job->input,
         .out.arena = arena,
+        .out_end.arena = arena,
         .err.arena = arena,
         .limit = job->output_limit ? job->output_limit : PROCESS_DEFAULT_OUTPUT_LIMIT,
     };
@@ -120,9 +138,12 @@ bool process_run(const process_job *job, oa_arena *arena, process_result *result
     run_end end = supervise(&self);
     collect_rest(&self, &self.child->out, &self.out);
     collect_rest(&self, &self.child->err, &self.err);
+    oa_str last = oa_buf_str(&self.out_end);
     *result = (process_result){
         .exit = process_stop(self.child, 0),
         .out = oa_buf_str(&self.out),
+        .out_end = oa_str_slice(last, last.len > job->end_limit ? last.len - job->end_limit : 0, last.len),
+        .out_size = self.out_size,
         .err = oa_buf_str(&self.err),
         .truncated = self.truncated,
         .timed_out = end == RUN_TIMED_OUT,

@@ -34,7 +34,7 @@ void grants_merge(tools_grants *grants, const tools_grants *more, oa_arena *aren
     }
 }
 
-static bool path_covers(oa_str scope, oa_str path)
+bool grants_path_covers(oa_str scope, oa_str path)
 {
     if (oa_str_is(scope, "."))
         return !oa_str_starts_with(path, "/");
@@ -66,7 +66,7 @@ static bool address_covers(oa_str scope, oa_str wanted)
 bool grants_scope_covers(tools_grant_kind kind, oa_str scope, oa_str wanted)
 {
     if (grants_kind_is_path(kind))
-        return path_covers(scope, wanted);
+        return grants_path_covers(scope, wanted);
     if (kind == TOOLS_GRANT_KIND_NETWORK)
         return address_covers(scope, wanted);
     return oa_str_is(scope, "*") || oa_str_equal(scope, wanted);

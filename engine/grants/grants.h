@@ -42,6 +42,9 @@ void grants_merge(tools_grants *grants, const tools_grants *more, oa_arena *aren
 /* Whether one scope includes another. */
 bool grants_scope_covers(tools_grant_kind kind, oa_str scope, oa_str wanted);
 
+/* The same for paths: whether `path` is `scope`, or lies beneath it. */
+bool grants_path_covers(oa_str scope, oa_str path);
+
 bool grants_allow(const tools_grants *grants, tools_grant_kind kind, oa_str wanted);
 
 /* "--grant KIND:SCOPE", quoted for a shell. */

@@ -1,5 +1,6 @@
 #include "engine/pending/diff.h"
 
+#include "engine/base/durable.h"
 #include "engine/base/process.h"
 #include "oa/file.h"
 
@@ -9,11 +10,22 @@
 
 #define DIFF_TIMEOUT_MS 30000
 
-/* `patch` needs a tab after a name that holds a space. */
+static bool needs_escape(unsigned char byte)
+{
+    return byte < ' ' || byte == 0x7f || byte == '"' || byte == '\\';
+}
+
+/* As `patch` and git read it: in C's quotes if it could pass for more than a name, and before a tab if it holds a
+ * space. */
 static const char *label(const char *side, oa_str path, oa_str content, oa_arena *arena)
 {
     if (!content.ptr)
         return "/dev/null";
+    oa_buf name = {.arena = arena};
+    for (const unsigned char *byte = (const unsigned char *)path.ptr; *byte; byte++)
+        oa_buf_printf(&name, needs_escape(*byte) ? "\\%03o" : "%c", *byte);
+    if (name.len > path.len)
+        return oa_str_format(arena, "\"%s/%s\"", side, oa_buf_str(&name).ptr).ptr;
     return oa_str_format(arena, "%s/%s%s", side, path.ptr, strchr(path.ptr, ' ') ? "\t" : "").ptr;
 }
 
@@ -59,7 +71,7 @@ bool diff_make(oa_str path, oa_str before, oa_str after, const char *scratch, oa
     if (oa_str_has_nul(before) || oa_str_has_nul(after))
         return true;
     oa_buf name = {.arena = arena};
-    oa_buf_printf(&name, "%s/.diff-XXXXXX", scratch);
+    oa_buf_printf(&name, "%s/" DURABLE_DRAFT "XXXXXX", scratch);
     int fd = mkostemp(name.data, O_CLOEXEC);
     if (fd < 0)
         return oa_fail_errno(error, "cannot create a file in %s", scratch);

@@ -1,5 +1,8 @@
 /* Approving, discarding and undoing. Each effect has its intent in the journal before it begins. */
+#include "engine/base/durable.h"
 #include "engine/pending/queue.h"
+
+#include <fcntl.h>
 
 static bool same_content(oa_str a, oa_str b)
 {
@@ -84,18 +87,27 @@ static bool write_and_record(pending *self, change_record *change, workspace_fil
     return false;
 }
 
+/* Always false: says why the file does not hold the change's pre-image. */
 static bool refuse_changed(pending *self, const change_record *change, oa_arena *arena, oa_error *error)
 {
+    change_record base = {.outcome.state = TOOLS_CHANGE_STATE_APPROVED};
     sql *db = journal_read(self->journal);
-    oa_str earlier = change_store_earlier_staged(db, change, arena);
+    oa_str earlier = change_store_earlier_staged(db, change, arena), id = change->outcome.id;
+    if (change->builds_on.ptr)
+        change_store_load(db, change->builds_on, arena, &base);
     if (!journal_end(db, error))
         return false;
     if (earlier.ptr)
         return oa_fail(error, OA_ERROR_CONFLICT, "%.*s builds on %s, which changes %s too; approve that first",
-                       OA_STR_ARG(change->outcome.id), earlier.ptr, change->path.ptr);
-    return oa_fail(error, OA_ERROR_CONFLICT,
-                   "%s has changed since %.*s was staged, so nothing was written; discard it and ask again",
-                   change->path.ptr, OA_STR_ARG(change->outcome.id));
+                       OA_STR_ARG(id), earlier.ptr, change->path.ptr);
+    if (base.outcome.state != TOOLS_CHANGE_STATE_APPROVED)
+        return oa_fail(error, OA_ERROR_CONFLICT, "%.*s builds on %s, which is %s; discard it and ask again",
+                       OA_STR_ARG(id), change->builds_on.ptr, tools_change_state_name(base.outcome.state).ptr);
+    workspace_file file;
+    oa_error unreadable;
+    bool readable = workspace_read(self->workspace, change->path, arena, &file, &unreadable);
+    return oa_fail(error, OA_ERROR_CONFLICT, "%s has changed since %.*s was staged, so nothing was written; %s",
+                   change->path.ptr, OA_STR_ARG(id), readable ? "discard it and ask again" : unreadable.message);
 }
 
 static bool apply_file(pending *self, change_record *change, oa_arena *arena, oa_error *error)
@@ -217,6 +229,8 @@ static bool recover(pending *self, oa_str id, oa_arena *arena, oa_error *error)
         change_store_load_images(db, arena, &change);
     if (!journal_end(db, error))
         return false;
+    if (!change.action && oa_str_is(change.root, self->workspace->root))
+        workspace_clear_drafts(self->workspace, change.path);
     if (!change.action)
         return record_file(self, &change, state_by_looking(self, &change, arena), error);
     change.in_doubt = true;
@@ -225,6 +239,7 @@ static bool recover(pending *self, oa_str id, oa_arena *arena, oa_error *error)
 
 bool queue_recover(pending *self, oa_error *error)
 {
+    durable_clear_drafts(AT_FDCWD, self->workspace->home); /* a diff's holds a pre-image */
     oa_arena arena = {0};
     sql *db = journal_read(self->journal);
     oa_str_list ids = change_store_half_done(db, &arena);

@@ -8,7 +8,8 @@ static const char *const migrations[] = {
     "CREATE TABLE changes ("
     "  seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, session TEXT NOT NULL, root TEXT NOT NULL,"
     "  tool TEXT NOT NULL, summary TEXT NOT NULL, path TEXT, action TEXT, state TEXT NOT NULL,"
-    "  in_doubt INTEGER NOT NULL, expires_at INTEGER NOT NULL, ok INTEGER, output TEXT, note TEXT);"
+    "  in_doubt INTEGER NOT NULL, expires_at INTEGER NOT NULL, ok INTEGER, output TEXT, note TEXT,"
+    "  builds_on TEXT);"
     "CREATE INDEX changes_by_state ON changes (state);"
     "CREATE INDEX changes_in_doubt ON changes (tool) WHERE in_doubt;"
     "CREATE INDEX changes_by_session ON changes (session, state);"
@@ -52,10 +53,11 @@ pending_ticket change_store_add(sql *db, const pending_proposal *proposal, const
         .in_doubt = proposal->action && inherit_doubt(db, proposal->action, arena),
     };
     sql_run(db,
-            "INSERT INTO changes (seq, id, session, root, tool, summary, path, action, state, in_doubt, expires_at)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'staged', ?, ?)",
+            "INSERT INTO changes (seq, id, session, root, tool, summary, path, action, state, in_doubt, expires_at,"
+            " builds_on) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'staged', ?, ?, ?)",
             journal_id_number(ticket.id, 'p'), ticket.id, proposal->session, root, proposal->tool, proposal->summary,
-            proposal->path, sql_json(&tools_action_descriptor, proposal->action), ticket.in_doubt, expires_at);
+            proposal->path, sql_json(&tools_action_descriptor, proposal->action), ticket.in_doubt, expires_at,
+            change_store_latest_staged(db, proposal->session, proposal->path, root, arena));
     if (proposal->path.ptr)
         sql_run(db, "INSERT INTO change_images VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ticket.id, proposal->before.mode,
                 diff->added, diff->removed, diff->truncated, diff->text, sql_blob(proposal->before.content),
@@ -73,7 +75,7 @@ bool change_store_load(sql *db, oa_str id, oa_arena *arena, change_record *out)
 {
     *out = (change_record){.outcome.id = id};
     sql_row *row = sql_first(db,
-                             "SELECT summary, state, ok, output, note, session, root, path, action, in_doubt"
+                             "SELECT summary, state, ok, output, note, session, root, path, action, in_doubt, builds_on"
                              " FROM changes WHERE id = ?",
                              id);
     if (!row)
@@ -88,6 +90,7 @@ bool change_store_load(sql *db, oa_str id, oa_arena *arena, change_record *out)
     out->path = sql_text(row, 7, arena);
     out->action = read_action(row, 8, arena);
     out->in_doubt = sql_int(row, 9);
+    out->builds_on = sql_text(row, 10, arena);
     return !sql_failed(db);
 }
 
@@ -254,5 +257,6 @@ pending_path_list change_store_staged_paths(sql *db, oa_str session, const char 
 
 void change_store_extend(sql *db, oa_str subject, int64_t expires_at)
 {
-    sql_run(db, "UPDATE changes SET expires_at = ? WHERE state = 'staged' AND ? IN (id, session)", expires_at, subject);
+    sql_run(db, "UPDATE changes SET expires_at = ? WHERE state = 'staged' AND (id = ? OR session = ?)", expires_at,
+            subject, subject);
 }

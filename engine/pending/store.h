@@ -11,6 +11,7 @@ typedef struct change_record {
     oa_str session;
     oa_str root; /* of the Host that staged it */
     oa_str path;
+    oa_str builds_on; /* the staged change whose result is its pre-image, if any */
     const tools_action *action;
     bool in_doubt;
 

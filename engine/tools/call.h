@@ -4,11 +4,12 @@
 
 #include "engine/pending/stage.h"
 #include "engine/tools/tools.h"
-#include "engine/workspace/access.h"
+#include "engine/workspace/survey.h"
 
 struct toolbox {
     toolbox_parts parts;
     _Atomic bool interrupted;
+    keys_memo keys;
 };
 
 /*
@@ -22,7 +23,7 @@ typedef struct tool_call {
     const oa_json *json; /* the arguments */
     const void *args;    /* the same, as the struct of `tool->arguments` */
     oa_arena *arena;
-    access_survey survey;
+    survey survey;
     tool_result result;
     oa_error error;
 } tool_call;
@@ -58,6 +59,9 @@ bool call_stage_action(tool_call *call, oa_str summary);
 void call_report_error(tool_call *call);
 
 /* permit.c */
+
+/* The command that would start this Host again, with another root and other grants. */
+oa_str permit_serve_command(const toolbox *box, const tools_grants *grants, const char *root, oa_arena *arena);
 
 /* Each passes only what both the caller and the Host are granted. `action` reads "run make". */
 bool permit_scope(tool_call *call, tools_grant_kind kind, oa_str scope, oa_str action);

@@ -35,7 +35,7 @@ tool_list toolbox_offer(toolbox *self, const tools_grants *grants, oa_arena *are
     return offered;
 }
 
-/* The scope that an unlock hint names. No grant covers every host, so the user has to choose one. */
+/* The scope that an unlock hint names. No grant covers every host, so it names one that is reserved for examples. */
 static oa_str unlocking_scope(const tool *known)
 {
     if (known->server)
@@ -51,7 +51,7 @@ static void lock(const toolbox *self, const tool *known, oa_arena *arena, host_t
     grants_merge(&wider, self->parts.grants, arena);
     grants_add(&wider, known->kind, unlocking_scope(known), arena);
     entry->state = HOST_TOOL_CATALOG_ENTRY_STATE_LOCKED;
-    entry->unlock_hint = grants_command(&wider, self->parts.workspace->root, arena);
+    entry->unlock_hint = permit_serve_command(self, &wider, self->parts.workspace->root, arena);
     OA_APPEND(arena, &entry->missing, oa_str_format(arena, "grant:%s", tools_grant_kind_name(known->kind).ptr));
 }
 

@@ -1,6 +1,8 @@
 /* run_command: a program in the sandbox, at once if it only looks, and staged if it writes. */
 #include "engine/base/clock.h"
 #include "engine/tools/confine.h"
+#include "engine/tools/footing.h"
+#include "engine/tools/plain_text.h"
 #include "engine/tools/view.h"
 
 #define COMMAND_TIMEOUT_MINUTES 10
@@ -32,22 +34,22 @@ static bool permit_command(tool_call *call)
 }
 
 /* A long output keeps its end too, since that is where a build or a test run says what went wrong. */
-static oa_str cut_middle(oa_str output, size_t limit, oa_arena *arena)
+static oa_str both_ends(const process_result *ran, size_t limit, oa_arena *arena)
 {
     size_t half = limit * 2 / 5;
+    oa_str start = plain_text_repair(ran->out, arena), end = plain_text_repair(ran->out_end, arena);
     oa_buf text = {.arena = arena};
-    oa_buf_add(&text, oa_utf8_truncate(output, half));
-    size_t resume = oa_utf8_truncate(output, output.len - half).len;
-    oa_buf_printf(&text, "\n[%zu bytes left out]\n", resume - text.len);
-    oa_buf_add(&text, oa_str_slice(output, resume, output.len));
+    oa_buf_add(&text, oa_utf8_truncate(start, half));
+    oa_buf_printf(&text, "\n[cut from %zu bytes]\n", ran->out_size);
+    oa_buf_add(&text, oa_str_slice(end, oa_utf8_truncate(end, end.len > half ? end.len - half : 0).len, end.len));
     return oa_buf_str(&text);
 }
 
 static void answer(tool_call *call, const process_result *ran)
 {
     size_t limit = call_output_limit(call);
-    bool cut = ran->out.len > limit && !ran->truncated;
-    oa_str output = cut ? cut_middle(ran->out, limit, call->arena) : ran->out;
+    bool cut = ran->truncated || plain_text_repair(ran->out, call->arena).len > limit;
+    oa_str output = cut ? both_ends(ran, limit, call->arena) : ran->out;
     oa_str ending = ran->timed_out ? oa_str_format(call->arena, "stopped after %d minutes", COMMAND_TIMEOUT_MINUTES)
                                    : oa_str_format(call->arena, "exit status %d", ran->exit.status);
     oa_str summary = oa_str_format(call->arena, "%s: %s", ending.ptr, describe(call).ptr + strlen("run "));
@@ -72,7 +74,8 @@ static bool execute(tool_call *call, bool writes)
                     .env = PROCESS_ARGV("NO_COLOR=1", "TERM=dumb"),
                     .cwd = call->box->parts.workspace->root},
         .merge_output = true,
-        .output_limit = call_output_limit(call) + PROCESS_DEFAULT_OUTPUT_LIMIT,
+        .output_limit = call_output_limit(call),
+        .end_limit = call_output_limit(call),
         .timeout_ms = COMMAND_TIMEOUT_MINUTES * MS_PER_MINUTE,
         .is_cancelled = call_is_cancelled,
         .context = call,
@@ -101,5 +104,10 @@ bool run_command_run(tool_call *call)
 
 bool run_command_perform(tool_call *call)
 {
-    return permit_command(call) && execute(call, true);
+    footing laid = {0};
+    bool ran = permit_command(call) && footing_lay(call, &laid) && execute(call, true);
+    footing_clear(call, &laid);
+    for (size_t i = 0; ran && call->result.status == TOOL_FAILED && i < laid.made.count; i++)
+        call_remark(call, "%s did not exist, so it was made, empty, before the command ran", laid.made.items[i].ptr);
+    return ran;
 }

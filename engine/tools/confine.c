@@ -26,6 +26,21 @@ static bool is_visible(const layout *self, oa_str path)
     return permit_opens(self->call, TOOLS_GRANT_KIND_READ, path) || is_writable(self, path);
 }
 
+static bool is_git(oa_str path)
+{
+    return oa_str_is_nocase(workspace_name_of(path), ".git");
+}
+
+/* Whether it is .git, or what a link of that name leads to. */
+static bool is_repository(const layout *self, oa_str path)
+{
+    const survey *seen = &self->call->survey;
+    for (size_t i = 0; i < seen->links.count; i++)
+        if (oa_str_equal(seen->links.items[i].target, path) && is_git(seen->links.items[i].name))
+            return true;
+    return is_git(path);
+}
+
 /* Shields one entry of a tree that is shown, and says whether to look inside it. */
 static bool shield(void *context, oa_str path, workspace_kind kind)
 {
@@ -38,7 +53,7 @@ static bool shield(void *context, oa_str path, workspace_kind kind)
         oa_buf_add_bytes(&self->masked, path.ptr, path.len + 1);
         return false;
     }
-    if (!oa_str_is_nocase(workspace_name_of(path), ".git"))
+    if (!is_repository(self, path))
         return true;
     if (self->writes && !is_writable(self, path))
         place(self, SANDBOX_READ, path);
@@ -49,7 +64,8 @@ static void show(layout *self, oa_str_list scopes)
 {
     for (size_t i = 0; i < scopes.count; i++) {
         oa_str scope = scopes.items[i];
-        if (oa_str_list_contains(self->shown, scope) || !is_visible(self, scope))
+        if (oa_str_list_contains(self->shown, scope) || workspace_passes_link(self->workspace, scope) ||
+            !is_visible(self, scope))
             continue;
         OA_APPEND(self->call->arena, &self->shown, scope);
         place(self, is_writable(self, scope) ? SANDBOX_WRITE : SANDBOX_READ, scope);
@@ -84,7 +100,7 @@ bool confine(tool_call *call, bool writes, process_job *job)
 {
     const workspace *space = call->box->parts.workspace;
     layout self = {.call = call, .workspace = space, .writes = writes, .masked.arena = call->arena};
-    access_take_survey(&call->survey);
+    survey_take(&call->survey, SURVEY_WHOLE);
     show(&self, call->caller->grants->read);
     show(&self, call->caller->grants->write);
     if (!oa_str_list_contains(self.shown, OA_STR(".")))

@@ -2,6 +2,14 @@
 #include "engine/tools/plain_text.h"
 #include "engine/tools/view.h"
 
+/* What a reviewer cannot learn from the diff. */
+static const char *caution(workspace_file before, oa_str after)
+{
+    if (oa_str_has_nul(before.content) || oa_str_has_nul(after))
+        return " (binary, so there is no diff)";
+    return before.mode && !(before.mode & (S_IWUSR | S_IWGRP | S_IWOTH)) ? " (read-only)" : "";
+}
+
 static bool stage_file(tool_call *call, const char *verb, oa_str path, workspace_file before, oa_str after)
 {
     if (after.len > WORKSPACE_FILE_LIMIT)
@@ -11,8 +19,24 @@ static bool stage_file(tool_call *call, const char *verb, oa_str path, workspace
         oa_str unchanged = oa_str_format(call->arena, "%s already has this content", path.ptr);
         return call_answer(call, unchanged, unchanged);
     }
-    oa_str summary = oa_str_format(call->arena, "%s %s", verb, path.ptr);
+    oa_str summary = oa_str_format(call->arena, "%s %s%s", verb, path.ptr, caution(before, after));
     return call_stage(call, (pending_proposal){.summary = summary, .path = path, .before = before, .after = after});
+}
+
+/* The disk refuses a file within a file, and one in a folder's place. So must what is staged. */
+static bool check_room(tool_call *call, oa_str path)
+{
+    pending_path_list staged;
+    if (!view_staged_paths(call, &staged))
+        return false;
+    for (size_t i = 0; i < staged.count; i++) {
+        oa_str other = staged.items[i].path;
+        if (!staged.items[i].removed && (grants_path_covers(other, path) || grants_path_covers(path, other)))
+            return oa_fail(&call->error, OA_ERROR_INVALID,
+                           "cannot create %s beside the staged file %s: a name is a file or a folder, not both",
+                           path.ptr, other.ptr);
+    }
+    return true;
 }
 
 bool write_file_run(tool_call *call)
@@ -27,7 +51,7 @@ bool write_file_run(tool_call *call)
         !view_read(call, place.path, call->arena, &before))
         return false;
     if (!before.content.ptr)
-        return stage_file(call, "create", place.path, before, args->content);
+        return check_room(call, place.path) && stage_file(call, "create", place.path, before, args->content);
     oa_str after = args->content;
     if (!oa_str_has_nul(before.content))
         after = plain_text_splice(before.content, 0, SIZE_MAX, args->content, call->arena);

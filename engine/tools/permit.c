@@ -14,14 +14,20 @@ static tools_grants widened(const tools_grants *grants, tools_grant_kind kind, o
     return wider;
 }
 
+oa_str permit_serve_command(const toolbox *box, const tools_grants *grants, const char *root, oa_arena *arena)
+{
+    return oa_str_format(arena, "%s%.*s", grants_command(grants, root, arena).ptr, OA_STR_ARG(box->parts.serve_flags));
+}
+
 /* The Host's grants come first, since a task can only narrow them. */
 static oa_str fix_by_granting(const tool_call *call, tools_grant_kind kind, oa_str scope, bool host_allows)
 {
     const toolbox_parts *host = &call->box->parts;
     tools_grants wider = widened(host_allows ? call->caller->grants : host->grants, kind, scope, call->arena);
-    if (host_allows)
-        return oa_str_format(call->arena, "conifer run%s TASK", grants_flags(&wider, call->arena).ptr);
-    return grants_command(&wider, host->workspace->root, call->arena);
+    if (!host_allows)
+        return permit_serve_command(call->box, &wider, host->workspace->root, call->arena);
+    const char *words = call->caller->run_words.ptr ? call->caller->run_words.ptr : "TASK";
+    return oa_str_format(call->arena, "conifer run%s %s", grants_flags(&wider, call->arena).ptr, words);
 }
 
 /* The deepest folder that holds both the root and what is at `path`. */
@@ -47,7 +53,7 @@ static oa_str fix_by_raising_root(const tool_call *call, tools_grant_kind kind, 
     for (size_t i = 0; i < OA_COUNT(lists); i++)
         for (oa_str *scope = lists[i]->items; scope && scope < lists[i]->items + lists[i]->count; scope++)
             *scope = workspace_relative(root, workspace_absolute(host->workspace, *scope, call->arena));
-    return grants_command(&moved, root, call->arena);
+    return permit_serve_command(call->box, &moved, root, call->arena);
 }
 
 static bool deny(tool_call *call, oa_str action, const char *reason, oa_str fix)
@@ -65,18 +71,18 @@ bool permit_scope(tool_call *call, tools_grant_kind kind, oa_str scope, oa_str a
     return deny(call, action, "it is not granted", fix_by_granting(call, kind, scope, host_allows));
 }
 
-static bool both_allow(const tool_call *call, tools_grant_kind kind, oa_str path, access_guard guard)
+static bool both_allow(const tool_call *call, tools_grant_kind kind, oa_str path, path_guard guard)
 {
-    return access_allows(call->box->parts.grants, kind, path, guard) &&
-           access_allows(call->caller->grants, kind, path, guard);
+    return guard_allows(call->box->parts.grants, kind, path, guard) &&
+           guard_allows(call->caller->grants, kind, path, guard);
 }
 
-static bool permit_guarded(tool_call *call, tools_grant_kind kind, oa_str path, access_guard guard, oa_str action)
+static bool permit_guarded(tool_call *call, tools_grant_kind kind, oa_str path, path_guard guard, oa_str action)
 {
     if (both_allow(call, kind, path, guard))
         return true;
     const char *reason = oa_str_format(call->arena, "it is %s", guard.what ? guard.what : "not granted").ptr;
-    bool host_allows = access_allows(call->box->parts.grants, kind, path, guard);
+    bool host_allows = guard_allows(call->box->parts.grants, kind, path, guard);
     return deny(call, action, reason, fix_by_granting(call, kind, path, host_allows));
 }
 
@@ -88,11 +94,11 @@ static bool permit_place(tool_call *call, tools_grant_kind kind, oa_str asked, c
     /* A link called .env leads to secrets, whatever the file behind it is called. */
     for (size_t i = 0; i < place->aliases.count; i++) {
         oa_str alias = place->aliases.items[i];
-        access_guard guard = access_guard_by_name(call->box->parts.workspace, kind, alias);
+        path_guard guard = guard_by_name(call->box->parts.workspace, kind, alias);
         if (guard.what && !is_outside(alias) && !permit_guarded(call, kind, alias, guard, action))
             return false;
     }
-    return permit_guarded(call, kind, place->path, access_guard_of(&call->survey, kind, place->path), action);
+    return permit_guarded(call, kind, place->path, survey_guard(&call->survey, kind, place->path), action);
 }
 
 bool permit_path(tool_call *call, tools_grant_kind kind, oa_str asked, workspace_place *place)
@@ -109,26 +115,26 @@ bool permit_tree(tool_call *call, oa_str asked, workspace_place *place)
 
 bool permit_opens(tool_call *call, tools_grant_kind kind, oa_str path)
 {
-    return both_allow(call, kind, path, access_guard_of(&call->survey, kind, path));
+    return both_allow(call, kind, path, survey_guard(&call->survey, kind, path));
 }
 
 bool permit_leads_to_grant(const tool_call *call, oa_str path)
 {
     oa_str_list scopes = call->caller->grants->read;
     for (size_t i = 0; i < scopes.count; i++)
-        if (!is_outside(path) && grants_scope_covers(TOOLS_GRANT_KIND_READ, path, scopes.items[i]))
+        if (!is_outside(path) && grants_path_covers(path, scopes.items[i]))
             return true;
     return false;
 }
 
-static bool host_grants(access_survey *survey, const tools_grants *host, tools_grant_kind kind, oa_str scope)
+static bool host_grants(survey *seen, const tools_grants *host, tools_grant_kind kind, oa_str scope)
 {
     if (grants_kind_is_path(kind))
-        return access_allows(host, kind, scope, access_guard_of(survey, kind, scope));
+        return guard_allows(host, kind, scope, survey_guard(seen, kind, scope));
     return grants_allow(host, kind, scope);
 }
 
-bool toolbox_narrow(const toolbox *self, const oa_json *asked, oa_arena *arena, tools_grants *grants, oa_error *error)
+bool toolbox_narrow(toolbox *self, const oa_json *asked, oa_arena *arena, tools_grants *grants, oa_error *error)
 {
     *grants = (tools_grants){0};
     if (!asked) {
@@ -137,12 +143,12 @@ bool toolbox_narrow(const toolbox *self, const oa_json *asked, oa_arena *arena, 
     }
     if (!grants_parse(asked, arena, grants, error))
         return false;
-    access_survey survey = {.workspace = self->parts.workspace, .arena = arena};
+    survey seen = {.workspace = self->parts.workspace, .keys = &self->keys, .arena = arena};
     oa_violation_list faults = {0};
     for (tools_grant_kind kind = GRANTS_FIRST_KIND; kind <= GRANTS_LAST_KIND; kind++) {
         oa_str_list scopes = grants_scopes(grants, kind);
         for (size_t i = 0; i < scopes.count; i++) {
-            if (host_grants(&survey, self->parts.grants, kind, scopes.items[i]))
+            if (host_grants(&seen, self->parts.grants, kind, scopes.items[i]))
                 continue;
             oa_str flag = grants_flag(kind, scopes.items[i], arena);
             oa_str message = oa_str_format(arena, "would widen the Host's grants; start the Host with %s", flag.ptr);

@@ -39,22 +39,23 @@ static void add_with_endings(oa_buf *out, oa_str text, const char *ending)
 
 oa_str plain_text_of(oa_str content, oa_arena *arena)
 {
+    content = oa_str_skip_bom(content);
+    if (!memchr(content.ptr, '\r', content.len))
+        return content;
     oa_buf text = {.arena = arena};
-    add_with_endings(&text, oa_str_skip_bom(content), "\n");
+    oa_buf_reserve(&text, content.len);
+    add_with_endings(&text, content, "\n");
     return oa_buf_str(&text);
 }
 
-/* What most lines end in; NULL if none ends. */
-static const char *usual_ending(oa_str content)
+static bool mostly_crlf(oa_str content)
 {
     size_t lines = 0, with_return = 0;
     for (size_t i = 0; i < content.len; i++) {
         lines += content.ptr[i] == '\n';
         with_return += is_crlf_at(content, i);
     }
-    if (lines == 0)
-        return NULL;
-    return with_return * 2 > lines ? "\r\n" : "\n";
+    return with_return * 2 > lines;
 }
 
 /* Where an offset of the plain text lies in the content. */
@@ -72,9 +73,9 @@ oa_str plain_text_splice(oa_str content, size_t start, size_t end, oa_str text, 
     oa_buf_add(&out, oa_str_slice(content, 0, offset_in(content, start)));
     if (start == 0 && out.len > 0)
         text = oa_str_skip_bom(text);
-    const char *ending = usual_ending(content);
-    if (ending)
-        add_with_endings(&out, text, ending);
+    /* A model is never shown a CRLF, so one that it writes is meant, and stays. */
+    if (mostly_crlf(content))
+        add_with_endings(&out, text, "\r\n");
     else
         oa_buf_add(&out, text);
     oa_buf_add(&out, oa_str_slice(content, offset_in(content, end), content.len));

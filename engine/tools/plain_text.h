@@ -13,7 +13,7 @@ bool plain_text_check(oa_str content, oa_str path, oa_error *error);
 /* With U+FFFD for each NUL, and each byte that is not UTF-8. */
 oa_str plain_text_repair(oa_str bytes, oa_arena *arena);
 
-/* What a model sees of a file. */
+/* What a model sees of a file. It may point into `content`. */
 oa_str plain_text_of(oa_str content, oa_arena *arena);
 
 /* `content` with the bytes from `start` to `end` of its plain text replaced. All its other bytes stay as they are. */

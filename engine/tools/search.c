@@ -8,6 +8,7 @@
 
 #define SEARCH_TIMEOUT_MS 30000
 #define LINE_LIMIT 400
+#define LINES_PER_CHECK 32
 
 typedef struct search {
     tool_call *call;
@@ -38,14 +39,26 @@ static bool matches(search *self, oa_str line)
 static void search_text(search *self, oa_str path, oa_str content, oa_arena *arena)
 {
     oa_str rest = oa_str_skip_bom(content), line;
-    for (size_t number = 1; rest.len > 0 && goes_on(self) && oa_str_split(&rest, '\n', &line); number++) {
+    for (size_t number = 1; rest.len > 0 && oa_str_split(&rest, '\n', &line); number++) {
+        if (number % LINES_PER_CHECK == 0 && !goes_on(self))
+            return;
         line.len -= line.len > 0 && line.ptr[line.len - 1] == '\r';
         if (!matches(self, line))
             continue;
         oa_buf_printf(&self->found, "%s:%zu:%.*s%s\n", text_for_log(path, arena).ptr, number,
                       OA_STR_ARG(oa_utf8_truncate(line, LINE_LIMIT)), line.len > LINE_LIMIT ? "…" : "");
         self->matches++;
+        if (!goes_on(self))
+            return;
     }
+}
+
+static bool is_staged(const search *self, oa_str path)
+{
+    for (size_t i = 0; i < self->staged.count; i++)
+        if (oa_str_equal(self->staged.items[i].path, path))
+            return true;
+    return false;
 }
 
 /* False if there is no file to read. */
@@ -53,7 +66,10 @@ static bool search_file(search *self, oa_str path)
 {
     oa_arena arena = {0};
     workspace_file file;
-    bool readable = view_read(self->call, path, &arena, &file);
+    /* Asking the queue costs more than reading the file. */
+    bool readable = is_staged(self, path)
+                        ? view_read(self->call, path, &arena, &file)
+                        : workspace_read(self->call->box->parts.workspace, path, &arena, &file, &self->call->error);
     self->too_large += !readable && self->call->error.kind == OA_ERROR_TOO_LARGE;
     bool found = readable && file.content.ptr;
     if (found && !oa_str_has_nul(file.content) && permit_opens(self->call, TOOLS_GRANT_KIND_READ, path))

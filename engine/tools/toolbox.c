@@ -16,7 +16,7 @@ tool_call call_begin(toolbox *box, const tool_caller *caller, oa_arena *arena)
         .box = box,
         .caller = caller,
         .arena = arena,
-        .survey = {.workspace = box->parts.workspace, .arena = arena},
+        .survey = {.workspace = box->parts.workspace, .keys = &box->keys, .arena = arena},
     };
 }
 
@@ -55,11 +55,24 @@ static bool bind_tool(tool_call *call, oa_str name, const oa_json *args)
     return bind_arguments(call) || oa_fail_context(&call->error, "bad arguments for %s", call->tool->name);
 }
 
+static void keep(oa_str *text, oa_arena *arena)
+{
+    if (text->ptr)
+        *text = oa_str_copy(arena, *text);
+}
+
+/* A call may go through megabytes to give one page, and its caller's arena lasts for the whole turn. */
 tool_result toolbox_call(toolbox *self, const tool_caller *caller, oa_str name, const oa_json *args, oa_arena *arena)
 {
-    tool_call call = call_begin(self, caller, arena);
+    oa_arena scratch = {0};
+    tool_call call = call_begin(self, caller, &scratch);
     if (!bind_tool(&call, name, args) || !call.tool->run(&call))
         call_report_error(&call);
+    keep(&call.result.text, arena);
+    keep(&call.result.summary, arena);
+    keep(&call.result.fix, arena);
+    keep(&call.result.change, arena);
+    oa_arena_free(&scratch);
     return call.result;
 }
 

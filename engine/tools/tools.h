@@ -42,6 +42,7 @@ oa_str tool_server_of(oa_str name);
 typedef struct tool_caller {
     oa_str session;                   /* the task or run; its reads see the changes that it has staged */
     const tools_grants *grants;       /* from toolbox_narrow() */
+    oa_str run_words;                 /* for a fix: what follows the grants in `conifer run`; may be absent */
     size_t output_limit;              /* in bytes; 0 for the default. A longer output is cut, and says so */
     bool read_only;                   /* a call that would stage a change fails instead */
     bool (*cancelled)(void *context); /* may be NULL; asked while a command, a fetch or an MCP call is under way */
@@ -72,6 +73,7 @@ typedef struct toolbox_parts {
     struct pending *pending;
     struct sandbox *sandbox;
     struct mcp *mcp;
+    oa_str serve_flags; /* for a fix: the Host's flags but --root and --grant, each after a space */
 } toolbox_parts;
 
 OA_NEVER_NULL toolbox *toolbox_open(const toolbox_parts *parts);
@@ -84,7 +86,7 @@ void toolbox_interrupt(toolbox *self);
  * The grants of a turn: those that `asked` names, or the Host's if it is NULL. Fails with OA_ERROR_INVALID if they
  * are malformed or wider than the Host's, listing each violation with a path such as /exec/0.
  */
-bool toolbox_narrow(const toolbox *self, const oa_json *asked, oa_arena *arena, tools_grants *grants, oa_error *error);
+bool toolbox_narrow(toolbox *self, const oa_json *asked, oa_arena *arena, tools_grants *grants, oa_error *error);
 
 /* The tools to show a model that has these grants. May wait for a granted MCP server to finish starting. */
 tool_list toolbox_offer(toolbox *self, const tools_grants *grants, oa_arena *arena);

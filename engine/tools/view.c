@@ -22,7 +22,7 @@ bool view_staged_paths(tool_call *call, pending_path_list *staged)
 /* Adds or removes the entry of `folder` that a staged path amounts to, if any. */
 static void overlay(pending_path staged, oa_str folder, oa_arena *arena, workspace_entry_list *entries)
 {
-    if (oa_str_equal(staged.path, folder) || !grants_scope_covers(TOOLS_GRANT_KIND_READ, folder, staged.path))
+    if (oa_str_equal(staged.path, folder) || !grants_path_covers(folder, staged.path))
         return;
     oa_str deeper = oa_str_slice(staged.path, oa_str_is(folder, ".") ? 0 : folder.len + 1, staged.path.len), name;
     oa_str_split(&deeper, '/', &name);

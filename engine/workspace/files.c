@@ -65,6 +65,12 @@ bool workspace_stat(const workspace *self, oa_str path, struct stat *status)
     return found;
 }
 
+bool workspace_passes_link(const workspace *self, oa_str path)
+{
+    struct stat status;
+    return !workspace_stat(self, path, &status) && errno == ELOOP;
+}
+
 static bool read_regular(int fd, const char *path, oa_arena *arena, workspace_file *file, oa_error *error)
 {
     struct stat status;
@@ -113,6 +119,14 @@ static int open_parent(const workspace *self, oa_str path)
     return folder;
 }
 
+/* The same, but it creates nothing. */
+static int find_parent(const workspace *self, oa_str path)
+{
+    char parent[PATH_MAX];
+    snprintf(parent, sizeof parent, "%.*s.", (int)(path.len - workspace_name_of(path).len), path.ptr);
+    return open_beneath(self->root_fd, parent, O_RDONLY | O_DIRECTORY);
+}
+
 static bool replace(int folder, const char *name, oa_str content, unsigned mode, oa_error *error)
 {
     struct stat old;
@@ -140,6 +154,45 @@ bool workspace_write(const workspace *self, oa_str path, workspace_file file, oa
              oa_fail_errno(error, "cannot remove %s", path.ptr);
     close(folder);
     return ok;
+}
+
+void workspace_clear_drafts(const workspace *self, oa_str path)
+{
+    int folder = find_parent(self, path);
+    if (folder < 0)
+        return;
+    durable_clear_drafts(folder, ".");
+    close(folder);
+}
+
+bool workspace_reserve(const workspace *self, oa_str path, workspace_kind kind, oa_error *error)
+{
+    /* A reserved file is dated 1970: any write shows, and make(1) does not take it for finished work. */
+    static const struct timespec never[2] = {{0}};
+    const char *name = workspace_name_of(path).ptr;
+    int folder = find_parent(self, path);
+    if (folder < 0)
+        return oa_fail_errno(error, "cannot create %s", path.ptr);
+    bool made = kind == WORKSPACE_FOLDER ? mkdirat(folder, name, 0777) == 0
+                                         : mknodat(folder, name, S_IFREG | 0666, 0) == 0 &&
+                                               utimensat(folder, name, never, AT_SYMLINK_NOFOLLOW) == 0;
+    if (!made)
+        oa_error_set_errno(error, "cannot create %s", path.ptr);
+    close(folder);
+    return made;
+}
+
+void workspace_unreserve(const workspace *self, oa_str path)
+{
+    const char *name = workspace_name_of(path).ptr;
+    int folder = find_parent(self, path);
+    if (folder < 0)
+        return;
+    struct stat status;
+    if (unlinkat(folder, name, AT_REMOVEDIR) != 0 && fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        status.st_mtime == 0 && status.st_size == 0)
+        unlinkat(folder, name, 0);
+    close(folder);
 }
 
 static workspace_kind kind_of(DIR *folder, const struct dirent *entry)

@@ -23,7 +23,12 @@ oa_str workspace_join(oa_str folder, oa_str name, oa_arena *arena)
         return oa_str_copy(arena, name);
     if (oa_str_is(name, "."))
         return oa_str_copy(arena, folder);
-    return oa_str_format(arena, "%.*s%s%.*s", OA_STR_ARG(folder), oa_str_is(folder, "/") ? "" : "/", OA_STR_ARG(name));
+    size_t length = oa_str_is(folder, "/") ? 0 : folder.len;
+    char *path = oa_arena_alloc(arena, length + name.len + 2), *end = mempcpy(path, folder.ptr, length);
+    *end++ = '/';
+    end = mempcpy(end, name.ptr, name.len);
+    *end = '\0';
+    return (oa_str){path, (size_t)(end - path)};
 }
 
 oa_str workspace_absolute(const workspace *self, oa_str path, oa_arena *arena)

@@ -51,6 +51,8 @@ int workspace_open_file(const workspace *self, oa_str path, int flags);
 /* False if nothing is there. */
 bool workspace_stat(const workspace *self, oa_str path, struct stat *status);
 
+bool workspace_passes_link(const workspace *self, oa_str path);
+
 typedef struct workspace_file {
     oa_str content; /* absent if there is no file */
     unsigned mode;  /* its permission bits; 0 for those of a new file */
@@ -62,12 +64,20 @@ bool workspace_read(const workspace *self, oa_str path, oa_arena *arena, workspa
 /* Replaces, creates or removes a file, atomically and durably. Creates the folders on the way. */
 bool workspace_write(const workspace *self, oa_str path, workspace_file file, oa_error *error);
 
+/* Removes what a crash in the middle of workspace_write() left beside `path`. */
+void workspace_clear_drafts(const workspace *self, oa_str path);
+
 typedef enum workspace_kind {
     WORKSPACE_FILE,
     WORKSPACE_FOLDER,
     WORKSPACE_LINK,
     WORKSPACE_SPECIAL, /* a socket, a pipe or a device */
 } workspace_kind;
+
+/* Makes an empty file or folder. The second removes it again, unless the file was written or the folder holds anything.
+ */
+bool workspace_reserve(const workspace *self, oa_str path, workspace_kind kind, oa_error *error);
+void workspace_unreserve(const workspace *self, oa_str path);
 
 typedef struct workspace_entry {
     oa_str name;

@@ -67,10 +67,10 @@ static bool announce(cli *cli, const listeners *listeners)
     return true;
 }
 
-static bool run_host(cli *cli, const char *home, const control_config *config)
+static bool run_host(cli *cli, const char *home, const control_config *config, oa_str flags)
 {
     sigset_t stop_signals = block_stop_signals();
-    engine *engine = engine_open(home, config, &cli->error);
+    engine *engine = engine_open(home, config, flags, &cli->error);
     if (!engine)
         return false;
 
@@ -116,7 +116,7 @@ static int serve(cli *cli)
         return cli_report(cli);
 
     unsetenv(CONFIG_TOKEN_VARIABLE); /* or the programs that the Host starts would inherit it */
-    bool served = run_host(cli, home, &config);
+    bool served = run_host(cli, home, &config, serve_flags_spell(&flags, cli->arena));
     close(lock);
     return served ? CLI_OK : cli_report(cli);
 }

@@ -1,5 +1,7 @@
 #include "tools/conifer/serve_flags.h"
 
+#include "engine/grants/grants.h"
+
 /* Any user can read a process's arguments. */
 static oa_str take_out_of_sight(oa_str argument, oa_arena *arena)
 {
@@ -47,4 +49,44 @@ bool serve_flags_parse(cli *cli, control_serve_settings *settings)
         return true;
     cli->status = cli_misuse(cli, "--bind must be loopback or lan, not `%s`; --host takes an address", bind.ptr);
     return false;
+}
+
+/* Left unset, the variable is refused. Leaving the flag out instead would start a Host that needs no token. */
+static const char *stand_in(oa_str key, const oa_json *value)
+{
+    if (oa_str_is(key, "auth_token"))
+        return "\"$TOKEN\"";
+    return oa_str_is(key, "upstream") && strpbrk(value->string.ptr, "@?") ? "\"$UPSTREAM\"" : NULL;
+}
+
+static void spell_flag(oa_buf *out, oa_str key, const oa_json *value)
+{
+    oa_buf_puts(out, value->kind == OA_JSON_BOOL && !value->boolean ? " --no-" : " --");
+    for (size_t i = 0; i < key.len; i++)
+        oa_buf_putc(out, key.ptr[i] == '_' ? '-' : key.ptr[i]);
+    if (value->kind == OA_JSON_BOOL)
+        return;
+    oa_buf_putc(out, ' ');
+    const char *variable = stand_in(key, value);
+    if (variable)
+        oa_buf_puts(out, variable);
+    else if (value->kind == OA_JSON_STRING)
+        grants_quote(out, value->string);
+    else
+        oa_json_write(out, value);
+}
+
+oa_str serve_flags_spell(const control_serve_settings *settings, oa_arena *arena)
+{
+    control_serve_settings others = *settings;
+    others.root = (oa_str){0};
+    others.grant = (oa_str_list){0};
+    oa_json_object flags = oa_json_members(control_serve_settings_to_json(&others, arena));
+    oa_buf out = {.arena = arena};
+    for (const oa_json_member *flag = flags.members; flags.count-- > 0; flag++) {
+        oa_json_array values = flag->value.kind == OA_JSON_ARRAY ? flag->value.array : (oa_json_array){&flag->value, 1};
+        for (size_t i = 0; i < values.count; i++)
+            spell_flag(&out, flag->key, &values.items[i]);
+    }
+    return oa_buf_str(&out);
 }

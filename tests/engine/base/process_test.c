@@ -55,7 +55,10 @@ END_TEST
 
 START_TEST(output_past_the_limit_is_dropped)
 {
-    process_result result = run((process_job){.command.argv = PROCESS_ARGV("seq", "100000"), .output_limit = 4});
+    process_result result =
+        run((process_job){.command.argv = PROCESS_ARGV("seq", "100000"), .output_limit = 4, .end_limit = 8});
+    assert_str(result.out_end, "\n100000\n");
+    ck_assert_uint_eq(result.out_size, 588895);
     assert_str(result.out, "1\n2\n");
     ck_assert(result.truncated && result.exit.status == 0);
 }

@@ -1,3 +1,4 @@
+#include "engine/base/durable.h"
 #include "tests/engine/tools/workshop.h"
 
 #include <stdio.h>
@@ -160,7 +161,10 @@ START_TEST(after_a_crash_the_file_says_whether_it_was_written)
     sql_run(db, "UPDATE changes SET state = ?", crashes[_i].journaled);
     assert_ok(journal_end(db, &error), error);
     test_write_file("root/f", crashes[_i].on_disk);
+    test_write_file("root/" DURABLE_DRAFT "1", "ne");
+    test_write_file("state/" DURABLE_DRAFT "2", "old\n");
     workshop_open(NULL);
+    ck_assert(!test_file_exists("root/" DURABLE_DRAFT "1") && !test_file_exists("state/" DURABLE_DRAFT "2"));
     ck_assert_int_eq(state_of(id), crashes[_i].settled);
     assert_file("root/f", crashes[_i].on_disk);
 }
@@ -209,9 +213,11 @@ START_TEST(git_applies_a_diff_to_the_same_result)
     test_write_file("root/a dir/crlf", "one\r\n-- two\r\nno ending");
     stage("edit_file", JSON({"path": "a dir/crlf", "old": "-- two\nno", "new": "++ 2\nstill no"}));
     use_path("write_file", "new/file");
+    use_path("write_file", "odd\\n@@ \\\"\\\\\\n+é");
     use_path("delete_file", "f");
     host_pending_change_list changes = queued();
     ck_assert(changes.items[0].added_lines.value == 2 && changes.items[0].removed_lines.value == 2);
+    ck_assert_int_eq(changes.items[2].added_lines.value, 1);
     ck_assert_int_eq(test_run("cp", "-r", "root", "copy").status, 0);
     for (size_t i = 0; i < changes.count; i++) {
         test_write_file("patch", changes.items[i].diff.ptr);
@@ -220,6 +226,17 @@ START_TEST(git_applies_a_diff_to_the_same_result)
         approve(changes.items[i].id);
     }
     ck_assert_int_eq(test_run("diff", "-r", "root", "copy").status, 0);
+}
+END_TEST
+
+START_TEST(a_conflict_names_its_true_cause)
+{
+    oa_str first = stage_text("one"), second = stage_text("two");
+    assert_ok(pending_discard(shop.parts.pending, first, (oa_str){0}, test_arena(), &outcome, &error), error);
+    assert_unapprovable(second, OA_ERROR_CONFLICT, test_format("builds on %s, which is discarded", first.ptr));
+    oa_str create = use_path("write_file", "g").change;
+    ck_assert_int_eq(mkdir("root/g", 0700), 0);
+    assert_unapprovable(create, OA_ERROR_CONFLICT, "g is a folder");
 }
 END_TEST
 
@@ -240,5 +257,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, of_racing_approvals_one_wins_and_a_waiter_wakes);
     tcase_add_test(tests, a_wait_ends_when_it_is_cancelled_or_the_host_stops);
     tcase_add_test(tests, git_applies_a_diff_to_the_same_result);
+    tcase_add_test(tests, a_conflict_names_its_true_cause);
     return suite;
 }

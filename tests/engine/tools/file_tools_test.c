@@ -84,31 +84,33 @@ START_TEST(a_long_file_is_read_in_pages)
 }
 END_TEST
 
+/* clang-format off */
 static const char *const mistakes[][3] = {
     {"read_fil", "{}", "did you mean read_file?"},
     {"read_file", JSON({"file": "f"}), "bad arguments for read_file"},
-     {"read_file", "[]", "bad arguments for read_file"},
-     {"read_file", JSON({"path": "missing"}), "there is no file missing"},
-      {"read_file", JSON({"path": "sub"}), "sub is a folder"},
-       {"read_file", JSON({"path": "pipe"}), "not a regular file"},
-        {"read_file", JSON({"path": "loop"}), "a loop of symbolic links"},
-         {"read_file", JSON({"path": "latin1"}), "latin1 is not UTF-8 text"},
-          {"read_file", JSON({"path": "huge"}), "larger than 4 MiB"},
-           {"read_file", JSON({"path": "f\u0000g"}), "hold no NUL"},
-            {"read_file", JSON({"path": "f", "from_line": 3}), "f ends at line 2"},
-             {"list_dir", JSON({"path": "f"}), "Not a directory"},
-              {"list_dir", JSON({"path": "missing"}), "No such file"},
-               {"search", JSON({"pattern": "("}), "not a regular expression"},
-                {"search", JSON({"pattern": "a", "path": "missing"}), "No such file"},
-                 {"write_file", JSON({"path": "sub", "content": ""}), "sub is a folder"},
-                  {"write_file", JSON({"path": "new/", "content": ""}), "names a folder"},
-                   {"write_file", JSON({"path": "f/g", "content": ""}), "Not a directory"},
-                    {"edit_file", JSON({"path": "f", "old": "other", "new": ""}), "`old` is not in f"},
-                     {"edit_file", JSON({"path": "f", "old": "same", "new": ""}), "more than once"},
-                      {"edit_file", JSON({"path": "latin1", "old": "caf", "new": ""}), "not UTF-8 text"},
-                       {"delete_file", JSON({"path": "missing"}), "there is no file missing"},
-                        {"delete_file", JSON({"path": "link"}), "symbolic link to f"},
+    {"read_file", "[]", "bad arguments for read_file"},
+    {"read_file", JSON({"path": "missing"}), "there is no file missing"},
+    {"read_file", JSON({"path": "sub"}), "sub is a folder"},
+    {"read_file", JSON({"path": "pipe"}), "not a regular file"},
+    {"read_file", JSON({"path": "loop"}), "a loop of symbolic links"},
+    {"read_file", JSON({"path": "latin1"}), "latin1 is not UTF-8 text"},
+    {"read_file", JSON({"path": "huge"}), "larger than 4 MiB"},
+    {"read_file", JSON({"path": "f\u0000g"}), "hold no NUL"},
+    {"read_file", JSON({"path": "f", "from_line": 3}), "f ends at line 2"},
+    {"list_dir", JSON({"path": "f"}), "Not a directory"},
+    {"list_dir", JSON({"path": "missing"}), "No such file"},
+    {"search", JSON({"pattern": "("}), "not a regular expression"},
+    {"search", JSON({"pattern": "a", "path": "missing"}), "No such file"},
+    {"write_file", JSON({"path": "sub", "content": ""}), "sub is a folder"},
+    {"write_file", JSON({"path": "new/", "content": ""}), "names a folder"},
+    {"write_file", JSON({"path": "f/g", "content": ""}), "Not a directory"},
+    {"edit_file", JSON({"path": "f", "old": "other", "new": ""}), "`old` is not in f"},
+    {"edit_file", JSON({"path": "f", "old": "same", "new": ""}), "more than once"},
+    {"edit_file", JSON({"path": "latin1", "old": "caf", "new": ""}), "not UTF-8 text"},
+    {"delete_file", JSON({"path": "missing"}), "there is no file missing"},
+    {"delete_file", JSON({"path": "link"}), "symbolic link to f"},
 };
+/* clang-format on */
 
 START_TEST(a_mistake_is_named_and_stages_nothing)
 {
@@ -168,6 +170,37 @@ START_TEST(an_empty_file_is_not_a_missing_one)
 }
 END_TEST
 
+START_TEST(line_endings_that_a_model_spells_out_are_written)
+{
+    test_write_file("root/run.bat", "a\nb\n");
+    workshop_open(NULL);
+    approve(stage("write_file", JSON({"path": "run.bat", "content": "a\r\nb\r\n"})));
+    assert_file("root/run.bat", "a\r\nb\r\n");
+}
+END_TEST
+
+START_TEST(a_summary_warns_of_what_no_diff_shows)
+{
+    test_write_file("root/f", "old\n");
+    ck_assert_int_eq(chmod("root/f", 0444), 0);
+    workshop_open(NULL);
+    ck_assert_str_eq(use_path("edit_file", "f").summary.ptr, "edit f (read-only)");
+    tool_result binary = use("write_file", JSON({"path": "g", "content": "a\u0000"}));
+    assert_str(binary.summary, "create g (binary, so there is no diff)");
+}
+END_TEST
+
+START_TEST(no_name_is_staged_as_both_a_file_and_a_folder)
+{
+    workshop_open(NULL);
+    use_path("write_file", "a/b");
+    assert_failed(use_path("write_file", "a"), "cannot create a beside the staged file a/b");
+    assert_failed(use_path("write_file", "a/b/c"), "cannot create a/b/c beside the staged file a/b");
+    use_path("delete_file", "a/b");
+    ck_assert_int_eq(use_path("write_file", "a/b/c").status, TOOL_STAGED);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("file tools");
@@ -180,5 +213,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, search_says_what_it_left_out);
     tcase_add_test(tests, nothing_is_staged_without_a_difference_or_for_a_read_only_caller);
     tcase_add_test(tests, an_empty_file_is_not_a_missing_one);
+    tcase_add_test(tests, line_endings_that_a_model_spells_out_are_written);
+    tcase_add_test(tests, a_summary_warns_of_what_no_diff_shows);
+    tcase_add_test(tests, no_name_is_staged_as_both_a_file_and_a_folder);
     return suite;
 }

@@ -1,4 +1,5 @@
 /* What grants keep the file tools from, and the fixes that they offer. */
+#include "engine/workspace/keys.h"
 #include "tests/engine/tools/workshop.h"
 
 #include <limits.h>
@@ -59,8 +60,9 @@ START_TEST(any_spelling_of_a_path_beneath_the_root_works)
 END_TEST
 
 static const char *const secrets[] = {
-    ".env",        "app/.env.local",      "prod.env",  ".ENV",      "id_ed25519", "tls/server.key",
-    ".ssh/config", "state/keys/operator", "notes.txt", "hard-link",
+    ".env",        "app/.env.local", "prod.env",       ".ENV",        ".env_local",          ".env-prod",
+    "id_ecdsa_sk", "id_ed25519",     "tls/server.key", ".ssh/config", "state/keys/operator", "notes.txt",
+    "hard-link",
 };
 
 static void plant_secrets(void)
@@ -94,8 +96,73 @@ START_TEST(a_link_to_a_secret_or_named_as_one_is_one)
     test_write_file("root/app/settings", "secret\n");
     ck_assert(symlink(".env", "root/innocent") == 0 && symlink("settings", "root/app/.env") == 0);
     workshop_open(NULL);
+    test_write_file("root/.env~", "an editor's backup\n");
+    assert_denied(use_path("read_file", ".env~"), "--grant 'read:.env~'");
     assert_denied(use_path("read_file", "innocent"), "--grant read:.env");
     assert_denied(use_path("read_file", "app/.env"), "--grant read:app/.env");
+}
+END_TEST
+
+START_TEST(what_a_guarded_link_leads_to_is_guarded_under_its_own_name)
+{
+    test_write_file("root/config/dev", "secret\n");
+    test_write_file("root/dotfiles/ssh/config", "secret\n");
+    test_write_file("root/apps/web/index.js", "old\n");
+    ck_assert(symlink("../../config/dev", "root/apps/web/.env") == 0 && symlink("dotfiles/ssh", "root/.ssh") == 0);
+    workshop_open(NULL);
+    for (size_t i = 0; i < OA_COUNT(file_tools); i++) {
+        assert_denied(use_path(file_tools[i], "config/dev"), ":config/dev");
+        assert_denied(use_path(file_tools[i], "dotfiles/ssh/config"), ":dotfiles/ssh/config");
+    }
+    assert_contains(use_path("read_file", "config/dev").text.ptr, "an environment file, by the link apps/web/.env");
+    assert_done(use("search", JSON({"pattern": "secret"})), "");
+
+    workshop_open("read:.", _i ? "read:apps/web/.env" : "read:config/dev");
+    assert_done(use_path("read_file", "config/dev"), "secret\n");
+    assert_done(use_path("read_file", _i ? "apps/web/.env" : "config/dev"), "secret\n");
+    assert_denied(use_path("read_file", "dotfiles/ssh/config"), "--grant read:dotfiles/ssh/config");
+}
+END_TEST
+
+START_TEST(a_link_guards_no_more_than_its_name_would)
+{
+    test_write_file("root/repos/app/config", "old\n");
+    test_write_file("root/venv/bin/activate", "old\n");
+    ck_assert(symlink("repos/app", "root/.git") == 0 && symlink("venv", "root/.env") == 0);
+    workshop_open(NULL);
+    assert_done(use_path("read_file", "repos/app/config"), "old\n");
+    assert_contains(use_path("write_file", "repos/app/hooks/pre-commit").text.ptr, "in .git, by the link .git");
+    assert_done(use_path("list_dir", ".env"), "bin/\n");
+    assert_done(use_path("read_file", "venv/bin/activate"), "old\n");
+}
+END_TEST
+
+START_TEST(a_file_that_begins_as_a_key_is_one_at_any_size)
+{
+    test_write_file("root/deploy", "\xEF\xBB\xBF\r\n-----BEGIN RSA PRIVATE "
+                                   "KEY-----\r\nshort\r\n");
+    test_write_file("root/bundle.pem", test_format("%s%040000d", FAKE_KEY, 0));
+    test_write_file("root/cert.pem", "-----BEGIN CERTIFICATE-----\nNo PRIVATE KEY here.\n");
+    workshop_open(NULL);
+    assert_denied(use_path("read_file", "deploy"), "--grant read:deploy");
+    assert_denied(use_path("read_file", "bundle.pem"), "--grant read:bundle.pem");
+    ck_assert_int_eq(use_path("read_file", "cert.pem").status, TOOL_DONE);
+}
+END_TEST
+
+START_TEST(a_file_is_looked_into_again_unless_it_was_at_rest_and_is_unchanged)
+{
+    workshop_open(NULL);
+    keys_memo *memo = OA_NEW(test_arena(), keys_memo);
+    struct stat recent = {.st_ino = 1, .st_ctime = time(NULL) + 3600}, old = {.st_ino = 2, .st_ctime = 1};
+    test_write_file("root/f", "plain\n");
+    ck_assert(!keys_in_file(memo, shop.parts.workspace, OA_STR("f"), &recent));
+    ck_assert(!keys_in_file(memo, shop.parts.workspace, OA_STR("f"), &old));
+    test_write_file("root/f", FAKE_KEY);
+    ck_assert(keys_in_file(memo, shop.parts.workspace, OA_STR("f"), &recent));
+    ck_assert(!keys_in_file(memo, shop.parts.workspace, OA_STR("f"), &old));
+    old.st_ctim.tv_nsec++;
+    ck_assert(keys_in_file(memo, shop.parts.workspace, OA_STR("f"), &old));
 }
 END_TEST
 
@@ -178,6 +245,10 @@ Suite *test_suite(void)
     tcase_add_test(tests, any_spelling_of_a_path_beneath_the_root_works);
     tcase_add_loop_test(tests, a_secret_opens_only_to_a_grant_that_names_it, 0, OA_COUNT(secrets));
     tcase_add_test(tests, a_link_to_a_secret_or_named_as_one_is_one);
+    tcase_add_loop_test(tests, what_a_guarded_link_leads_to_is_guarded_under_its_own_name, 0, 2);
+    tcase_add_test(tests, a_link_guards_no_more_than_its_name_would);
+    tcase_add_test(tests, a_file_that_begins_as_a_key_is_one_at_any_size);
+    tcase_add_test(tests, a_file_is_looked_into_again_unless_it_was_at_rest_and_is_unchanged);
     tcase_add_test(tests, lookalikes_of_secrets_stay_open);
     tcase_add_test(tests, git_is_readable_but_not_writable);
     tcase_add_test(tests, narrow_grants_show_only_the_way_to_what_they_open);

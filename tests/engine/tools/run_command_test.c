@@ -48,12 +48,14 @@ END_TEST
 
 START_TEST(a_long_output_keeps_both_its_ends)
 {
-    workshop_open("exec:seq");
+    workshop_open("exec:sh");
     shop.caller.output_limit = 200;
-    tool_result result = use("run_command", JSON({"argv": ["seq", "10000"]}));
+    tool_result result = look("seq 1000000");
     ck_assert(result.truncated && result.text.len <= 200);
-    ck_assert(oa_str_starts_with(result.text, "1\n2\n") && oa_str_ends_with(result.text, "9999\n10000\n"));
-    assert_contains(result.text.ptr, "bytes left out]");
+    ck_assert(oa_str_starts_with(result.text, "1\n2\n") && oa_str_ends_with(result.text, "999999\n1000000\n"));
+    assert_contains(result.text.ptr, "[cut from 6888896 bytes]");
+    result = look("head -c 150 /dev/zero; echo the end");
+    ck_assert(result.truncated && oa_str_ends_with(result.text, "the end\n"));
 }
 END_TEST
 
@@ -182,6 +184,35 @@ START_TEST(a_command_that_was_cut_short_needs_a_person_to_run_again)
 }
 END_TEST
 
+START_TEST(a_write_scope_need_not_exist_yet)
+{
+    workshop_open("exec:sh", "write:build/out", "write:report.txt", "write:stamp.txt", "write:unused/deep",
+                  "write:unused.txt");
+    ck_assert(!oa_str_is(look("ls build").text, "out\n"));
+    ck_assert(
+        change("mkdir -p build/out/a && echo x >build/out/a/f && echo y >report.txt && touch stamp.txt").ok.value);
+    assert_file("root/build/out/a/f", "x\n");
+    assert_file("root/report.txt", "y\n");
+    ck_assert_str_eq(test_run("ls", "-A", "root").out, "build\nreport.txt\nstamp.txt\n");
+    assert_contains(change("echo z >build/beside").output.ptr, "Read-only file system");
+    assert_contains(change("mkdir unused/deep").output.ptr, "[unused/deep did not exist, so it was made");
+}
+END_TEST
+
+START_TEST(links_among_the_grants_and_the_guards_are_judged_by_where_they_lead)
+{
+    test_write_file("root/config/dev", "granted\n");
+    test_write_file("root/dotfiles/ssh/config", "secret\n");
+    test_write_file("root/repos/app/config", "old\n");
+    ck_assert(symlink("config/dev", "root/.env") == 0 && symlink("dotfiles/ssh", "root/.ssh") == 0);
+    ck_assert_int_eq(symlink("repos/app", "root/.git"), 0);
+    workshop_open("exec:sh", "read:.", "read:.env");
+    assert_done(look("cat .env; ls -A dotfiles/ssh"), "granted\n");
+    ck_assert(!change("echo x >repos/app/config").ok.value);
+    assert_file("root/repos/app/config", "old\n");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     sandbox *probe = sandbox_new();
@@ -202,5 +233,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, git_works_beside_a_masked_file);
     tcase_add_test(tests, a_cancelled_command_is_killed);
     tcase_add_test(tests, a_command_that_was_cut_short_needs_a_person_to_run_again);
+    tcase_add_test(tests, a_write_scope_need_not_exist_yet);
+    tcase_add_test(tests, links_among_the_grants_and_the_guards_are_judged_by_where_they_lead);
     return suite;
 }

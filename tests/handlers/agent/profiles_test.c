@@ -1,6 +1,8 @@
 /* The five AgentSpec operations, and the files behind them. */
 #include "tests/handlers/agent/scene.h"
 
+#include <unistd.h>
+
 #define AGENTS "/agent/v1/agents"
 
 static const char FULL[] = JSON({
@@ -128,6 +130,18 @@ START_TEST(a_misspelt_key_is_logged_when_the_agent_runs)
 }
 END_TEST
 
+START_TEST(a_spec_that_is_a_link_stays_one_and_is_broken_without_its_file)
+{
+    scene_start(NULL);
+    test_write_file(test_path("dotfiles/mine.toml"), "persona = 'one'\n");
+    ck_assert_int_eq(symlink(test_path("dotfiles/mine.toml"), test_home_path("agents/default.toml")), 0);
+    assert_status(test_put(host, AGENTS "/default", JSON({"name": "default", "persona": "two"})), 200);
+    assert_contains(test_read_file(test_path("dotfiles/mine.toml")), "two");
+    ck_assert_int_eq(unlink(test_path("dotfiles/mine.toml")), 0);
+    assert_refused(test_post(host, "/agent/v1/tasks", JSON({"task": "Hi"})), 409, "default.toml: No such file");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("profiles");
@@ -140,5 +154,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_file_is_read_as_people_save_it);
     tcase_add_test(tests, a_broken_file_names_its_line_and_hides_no_other);
     tcase_add_test(tests, a_misspelt_key_is_logged_when_the_agent_runs);
+    tcase_add_test(tests, a_spec_that_is_a_link_stays_one_and_is_broken_without_its_file);
     return suite;
 }

@@ -1,5 +1,6 @@
 /* runTask and getTask: the stream, the agent, grants, approvals and the journal. */
 #include "tests/handlers/agent/scene.h"
+#include "tests/support/clock.h"
 
 #include <unistd.h>
 
@@ -255,6 +256,40 @@ START_TEST(the_task_its_receipt_and_its_change_survive_kill_9)
 }
 END_TEST
 
+START_TEST(a_fix_repeats_the_agent_and_the_task)
+{
+    scene_start(NULL);
+    test_write_file(test_home_path("agents/idle.toml"), "grants = {}\n");
+    const char *tasks[][2] = {{"-v means $what?", "-- '-v means $what?'"}, {"Two\\nlines", "TASK"}};
+    for (size_t i = 0; i < OA_COUNT(tasks); i++) {
+        scripted_model_call(llm, "read_file", JSON({"path": "a"}));
+        scripted_model_say(llm, "I cannot.");
+        test_reply reply = test_post(host, TASKS, test_format("{\"task\": \"%s\", \"agent\": \"idle\"}", tasks[i][0]));
+        ck_assert_str_eq(each_event(reply, "denied", "/fix"),
+                         test_format("conifer run --grant read:a --grant write: --agent idle %s", tasks[i][1]));
+    }
+}
+END_TEST
+
+START_TEST(a_change_does_not_expire_during_its_turn)
+{
+    test_clock_stop();
+    scene_start(NULL);
+    scripted_model_call(llm, "write_file", JSON({"path": "a.txt", "content": "x"}));
+    scripted_model_reply(llm, .text = "At last.", .held = true);
+    test_stream *stream = test_stream_post(host, TASKS, HELLO);
+    scripted_model_request(llm, 1);
+    test_clock_advance(2 * MS_PER_HOUR);
+    ck_assert_uint_eq(oa_json_items(queue()).count, 1);
+    scripted_model_release(llm);
+    test_stream_finish(stream);
+    test_clock_advance(MS_PER_HOUR - 1);
+    ck_assert_uint_eq(oa_json_items(queue()).count, 1);
+    test_clock_advance(1);
+    assert_json(queue(), "[]");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("tasks");
@@ -273,5 +308,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_live_task_shows_and_a_hang_up_cancels_it);
     tcase_add_test(tests, without_a_model_the_task_aborts_with_the_fix);
     tcase_add_test(tests, the_task_its_receipt_and_its_change_survive_kill_9);
+    tcase_add_test(tests, a_fix_repeats_the_agent_and_the_task);
+    tcase_add_test(tests, a_change_does_not_expire_during_its_turn);
     return suite;
 }

@@ -33,20 +33,35 @@ END_TEST
 
 START_TEST(the_hint_of_a_locked_tool_unlocks_it)
 {
-    scene_start("--grant", "write:");
-    const oa_json *locked = entry("write_file");
+    const char *name = _i ? "fetch_url" : "write_file";
+    scene_start("--grant", "write:", "--upstream-model", "chosen", "--enable", "a", "--enable", "b", "--no-sweep");
+    const oa_json *locked = entry(name);
     ck_assert_str_eq(test_text_at(locked, "/state"), "locked");
-    assert_json(test_at(locked, "/missing"), JSON(["grant:write"]));
+    assert_json(test_at(locked, "/missing"), _i ? JSON(["grant:network"]) : JSON(["grant:write"]));
     ck_assert(!test_at(locked, "/reason"));
 
     oa_str hint = oa_cstr(test_text_at(locked, "/unlock_hint"));
     ck_assert(oa_str_starts_with(hint, "conifer serve "));
-    const char *flags[16] = {0}, **next = flags;
+    assert_contains(hint.ptr, " --enable a --enable b --no-sweep");
+    const char *flags[32] = {0}, **next = flags;
     for (oa_str rest = oa_str_slice(hint, strlen("conifer serve "), hint.len), word; oa_str_split(&rest, ' ', &word);)
         *next++ = oa_str_copy(test_arena(), word).ptr;
     test_host_stop(host);
     host = test_host_start_argv(flags);
-    ck_assert_str_eq(test_text_at(entry("write_file"), "/state"), "available");
+    ck_assert_str_eq(test_text_at(entry(name), "/state"), "available");
+    ck_assert_str_eq(test_text_at(get_json("/host/v1/health"), "/model"), "chosen");
+}
+END_TEST
+
+START_TEST(a_hint_holds_no_secret_and_drops_no_token)
+{
+    const char *url = test_format("%s?key=hush", scripted_model_url(llm));
+    host = test_host_start("--upstream", url, "--auth-token", "hush");
+    test_reply reply = test_get(host, "/agent/v1/tools", .token = "hush");
+    const char *hints = each_item(reply.json, "/unlock_hint");
+    assert_contains(hints, " --upstream \"$UPSTREAM\"");
+    assert_contains(hints, " --auth-token \"$TOKEN\"");
+    ck_assert_ptr_null(strstr(hints, "hush"));
 }
 END_TEST
 
@@ -100,7 +115,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("tool catalog");
     TCase *tests = scene_case(suite, "catalog");
     tcase_add_test(tests, every_tool_is_listed_under_the_name_that_events_use);
-    tcase_add_test(tests, the_hint_of_a_locked_tool_unlocks_it);
+    tcase_add_loop_test(tests, the_hint_of_a_locked_tool_unlocks_it, 0, 2);
+    tcase_add_test(tests, a_hint_holds_no_secret_and_drops_no_token);
     tcase_add_test(tests, without_a_sandbox_commands_are_disabled);
     tcase_add_test(tests, the_servers_in_the_config_add_their_tools);
     tcase_add_loop_test(test_case(suite, "config"), a_bad_server_table_stops_the_start_and_is_located, 0,

@@ -1,6 +1,8 @@
 /* How a turn copes with a model that misbehaves or runs out of room. */
 #include "tests/handlers/agent/scene.h"
 
+#include <stdlib.h>
+
 #define READ_A JSON({"path": "a.txt"})
 #define TOO_LONG "This model's maximum context length is 4096 tokens"
 
@@ -67,7 +69,7 @@ START_TEST(bad_calls_go_back_to_the_model)
     ck_assert_str_eq(each_item(messages, "/role"), "system user assistant tool tool tool");
     ck_assert_str_eq(each_item(messages, "/tool_call_id"), each_item(test_at(messages, "/2/tool_calls"), "/id"));
     ck_assert_str_eq(test_text_at(messages, "/2/tool_calls/0/function/arguments"), "{}");
-    assert_contains(test_text_at(messages, "/3/content"), "not JSON");
+    assert_contains(test_text_at(messages, "/3/content"), "bad arguments: not valid JSON");
 }
 END_TEST
 
@@ -119,6 +121,26 @@ START_TEST(a_stop_ends_the_turn_and_journals_it)
 }
 END_TEST
 
+static long peak_kilobytes(void)
+{
+    const char *line = strstr(test_run("cat", test_format("/proc/%d/status", (int)host->pid)).out, "VmHWM:");
+    return strtol(line + strlen("VmHWM:"), NULL, 10);
+}
+
+START_TEST(a_turn_keeps_the_pages_that_it_read_and_not_their_files)
+{
+    setenv("ASAN_OPTIONS", "quarantine_size_mb=0", 1);
+    scene_start(NULL);
+    test_write_file(in_root("a.txt"), test_format("%03000000d\n", 0));
+    long before = peak_kilobytes();
+    for (int i = 1; i <= 30; i++)
+        scripted_model_call(llm, "read_file", test_format("{\"path\": \"%d/../a.txt\"}", i));
+    scripted_model_say(llm, "Zeros.");
+    ck_assert_str_eq(test_text_at(last_line(ask()), "/type"), "answer");
+    ck_assert_int_lt(peak_kilobytes() - before, 45000); /* half of all that it read */
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("turns");
@@ -132,5 +154,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, trimming_is_disclosed_to_the_user_and_the_model);
     tcase_add_test(tests, an_answer_that_was_cut_short_says_so);
     tcase_add_test(tests, a_stop_ends_the_turn_and_journals_it);
+    tcase_add_test(tests, a_turn_keeps_the_pages_that_it_read_and_not_their_files);
     return suite;
 }

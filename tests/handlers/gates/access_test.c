@@ -36,7 +36,7 @@ static void start(control_serve_settings flags)
     oa_error error;
     const char *home = home_open(test_arena(), &error);
     assert_ok(home && config_load(home, &flags, test_arena(), &config, &error), error);
-    assert_ok(host.engine = engine_open(home, &config, &error), error);
+    assert_ok(host.engine = engine_open(home, &config, OA_STR(""), &error), error);
     const oa_server_options options = {
         .listeners = &(oa_listener){0},
         .listener_count = 1,
