@@ -19,6 +19,9 @@ static sigset_t block_stop_signals(void)
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
+    struct sigaction hang_up;
+    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
+        sigaddset(&signals, SIGHUP); /* blocked, it would arrive even under nohup */
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
     return signals;
@@ -28,7 +31,7 @@ static void wait_for_stop(const sigset_t *signals)
 {
     int number;
     sigwait(signals, &number);
-    log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    log_info("stopping on SIG%s", sigabbrev_np(number));
 }
 
 static void greet(cli *cli, const engine *engine, const control_address *address)

@@ -54,7 +54,7 @@ START_TEST(a_step_says_when_it_has_to_load_the_model)
     put_flow("f", "id = 'a', task = 'Hello', agent = { name = 'bare', grants = {} }\n");
     test_reply reply = run_flow("f", NULL);
     assert_json(reply.lines.items[3], JSON({"type": "step_model_loading", "step": "a", "model": "tiny"}));
-    ck_assert_str_eq(each_line(reply, "/outcome"), "completed");
+    assert_contains(each_line(reply, "/event/reason"), "length limit"); /* the model spoke, and it never stops */
     ck_assert_ptr_null(test_find_line(run_flow("f", NULL), "/type", "step_model_loading"));
 }
 END_TEST

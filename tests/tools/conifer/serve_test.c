@@ -44,10 +44,12 @@ END_TEST
 
 START_TEST(a_signal_stops_the_host_cleanly_and_takes_serve_json_away)
 {
+    const int signals[] = {SIGTERM, SIGINT, SIGHUP};
+    signal(SIGHUP, SIG_DFL);
     test_host *host = test_host_start(NULL);
     ck_assert(test_file_exists(test_home_path("serve.json")));
     int status;
-    kill(host->pid, _i ? SIGINT : SIGTERM);
+    kill(host->pid, signals[_i]);
     ck_assert_int_eq(waitpid(host->pid, &status, 0), host->pid);
     ck_assert_int_eq(status, 0);
     ck_assert(!test_file_exists(test_home_path("serve.json")));
@@ -142,12 +144,22 @@ START_TEST(a_stored_token_is_required_until_it_is_rotated_or_removed)
 }
 END_TEST
 
+START_TEST(a_hang_up_is_ignored_under_nohup)
+{
+    signal(SIGHUP, SIG_IGN);
+    test_host *host = test_host_start(NULL);
+    kill(host->pid, SIGHUP);
+    test_host_stop(host);
+    assert_contains(test_host_log(host), "stopping on SIGTERM");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("serve");
     TCase *tests = test_case(suite, "serve");
     tcase_add_test(tests, the_first_start_makes_a_private_home_and_a_lasting_operator_credential);
-    tcase_add_loop_test(tests, a_signal_stops_the_host_cleanly_and_takes_serve_json_away, 0, 2);
+    tcase_add_loop_test(tests, a_signal_stops_the_host_cleanly_and_takes_serve_json_away, 0, 3);
     tcase_add_test(tests, a_home_has_one_host_and_a_crash_frees_it);
     tcase_add_test(tests, a_taken_port_is_named_with_the_flag_that_moves_it);
     tcase_add_test(tests, settings_that_cannot_work_stop_the_start);
@@ -155,5 +167,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, enabling_every_workflow_announces_itself);
     tcase_add_test(tests, a_token_given_as_a_flag_leaves_the_process_list);
     tcase_add_test(tests, a_stored_token_is_required_until_it_is_rotated_or_removed);
+    tcase_add_test(tests, a_hang_up_is_ignored_under_nohup);
     return suite;
 }
