@@ -49,10 +49,12 @@ static bool read_time_of_day(const char *text, int64_t *ms)
 static bool read_timing(reader *self, oa_str text, ensemble_gate *gate, oa_error *error)
 {
     if (gate->timing == ENSEMBLE_AT_INSTANT) {
-        if (!read_time_of_day(oa_str_copy(self->arena, text).ptr, &gate->ms))
-            return timestamp_parse(text, &gate->ms, error) || oa_fail_context(error, "not a time of day such as 09:00");
+        if (memchr(text.ptr, '-', text.len))
+            return timestamp_parse(text, &gate->ms, error);
         gate->timing = ENSEMBLE_AT_TIME_OF_DAY;
-        return true;
+        return read_time_of_day(oa_str_copy(self->arena, text).ptr, &gate->ms) ||
+               oa_fail(error, OA_ERROR_INVALID,
+                       "write a time of day such as 09:00, or an instant such as 2026-03-01T09:00:00Z");
     }
     if (!duration_parse(text, &gate->ms, error))
         return false;

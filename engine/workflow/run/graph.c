@@ -59,6 +59,11 @@ void graph_park(graph *self, size_t step)
     self->parked_count++;
 }
 
+static bool is_settled(graph_state state)
+{
+    return state == GRAPH_DONE || state == GRAPH_SKIPPED;
+}
+
 static void settle(graph *self, size_t step, graph_state state)
 {
     self->nodes[step].state = state;
@@ -81,7 +86,7 @@ static void rewind_from(graph *self, size_t start)
             self->parked_count--;
             OA_APPEND(self->arena, &self->unparked, step);
         }
-        if (was != GRAPH_DONE && was != GRAPH_SKIPPED)
+        if (!is_settled(was))
             continue;
         ensemble_indexes dependents = step_at(self, step)->dependents;
         for (size_t i = 0; i < dependents.count; i++) {
@@ -96,19 +101,62 @@ static bool is_due(const graph *self, size_t step)
     return self->nodes[step].state == GRAPH_WAITING && self->nodes[step].unsettled == 0;
 }
 
-/* Every loop is rewound before any restarts, so that an inner loop's target waits for the outer loop's. */
-static void follow_loops(graph *self, ensemble_indexes finished)
+/* Visits all that followed from `start`, and says whether any of it is ready. A gate holds up no loop. */
+static bool has_work_left(graph *self, size_t start)
 {
-    for (size_t i = 0; i < finished.count; i++) {
-        const ensemble_arm *arm = self->nodes[finished.items[i]].arm;
-        if (arm && arm->loops)
-            rewind_from(self, arm->target);
+    self->searches++;
+    self->stack.count = 0;
+    OA_APPEND(self->arena, &self->stack, start);
+    while (self->stack.count > 0) {
+        size_t step = self->stack.items[--self->stack.count];
+        graph_node *node = &self->nodes[step];
+        if (node->state == GRAPH_READY && step_at(self, step)->kind != ENSEMBLE_STEP_KIND_GATE)
+            return true;
+        if (!is_settled(node->state) || node->visit == self->searches)
+            continue;
+        node->visit = self->searches;
+        ensemble_indexes dependents = step_at(self, step)->dependents;
+        for (size_t i = 0; i < dependents.count; i++)
+            OA_APPEND(self->arena, &self->stack, dependents.items[i]);
     }
-    for (size_t i = 0; i < finished.count; i++) {
-        const ensemble_arm *arm = self->nodes[finished.items[i]].arm;
-        if (arm && arm->loops && is_due(self, arm->target))
-            make_ready(self, arm->target);
+    return false;
+}
+
+/* A pass is over once its side branches have run, and the loops inside it too. */
+static bool is_pass_over(graph *self, size_t start)
+{
+    if (has_work_left(self, start))
+        return false;
+    for (size_t i = 0; i < self->looping.count; i++) {
+        const graph_node *other = &self->nodes[self->looping.items[i]];
+        if (other->arm->target != start && self->nodes[other->arm->target].visit == self->searches)
+            return false;
     }
+    return true;
+}
+
+static void follow_loops(graph *self)
+{
+    ensemble_indexes *looping = &self->looping;
+    ensemble_indexes *restarts = &self->restarts;
+    restarts->count = 0;
+    for (size_t i = 0; i < looping->count; i++) {
+        size_t start = self->nodes[looping->items[i]].arm->target;
+        if (is_pass_over(self, start))
+            OA_APPEND(self->arena, restarts, start);
+    }
+    /* Every loop is rewound before any restarts, in case one's target needs what another takes back. */
+    for (size_t i = 0; i < restarts->count; i++)
+        rewind_from(self, restarts->items[i]);
+    for (size_t i = 0; i < restarts->count; i++)
+        if (is_due(self, restarts->items[i]))
+            make_ready(self, restarts->items[i]);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < looping->count; i++)
+        if (self->nodes[looping->items[i]].state == GRAPH_LOOPING)
+            looping->items[kept++] = looping->items[i];
+    looping->count = kept;
 }
 
 static bool has_arm_to(const ensemble_step *from, size_t target)
@@ -165,12 +213,23 @@ static bool is_alive(graph *self, size_t step)
     return any_ran && !guarded;
 }
 
+/* A switch that loops stays unsettled, so nothing after it is decided before the last pass. */
+static void finish(graph *self, size_t step)
+{
+    graph_node *node = &self->nodes[step];
+    if (node->arm && node->arm->loops) {
+        node->state = GRAPH_LOOPING;
+        OA_APPEND(self->arena, &self->looping, step);
+    } else {
+        settle(self, step, GRAPH_DONE);
+    }
+}
+
 void graph_barrier(graph *self, ensemble_indexes finished)
 {
     self->skipped.count = self->unparked.count = self->undecided.count = 0;
     for (size_t i = 0; i < finished.count; i++)
-        settle(self, finished.items[i], GRAPH_DONE);
-    follow_loops(self, finished);
+        finish(self, finished.items[i]);
     for (size_t i = 0; i < self->undecided.count; i++) {
         size_t step = self->undecided.items[i];
         if (!is_due(self, step))
@@ -182,4 +241,5 @@ void graph_barrier(graph *self, ensemble_indexes finished)
             OA_APPEND(self->arena, &self->skipped, step);
         }
     }
+    follow_loops(self);
 }

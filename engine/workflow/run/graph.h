@@ -10,7 +10,8 @@
 typedef enum graph_state {
     GRAPH_WAITING, /* for the steps that it needs */
     GRAPH_READY,
-    GRAPH_PARKED, /* a gate that is shut */
+    GRAPH_PARKED,  /* a gate that is shut */
+    GRAPH_LOOPING, /* a switch that chose a loop, until the rest of that pass has run */
     GRAPH_DONE,
     GRAPH_SKIPPED,
 } graph_state;
@@ -33,6 +34,8 @@ typedef struct graph {
     ensemble_indexes unparked; /* gates that a loop took back */
 
     ensemble_indexes ready; /* may hold repeats, and steps that are ready no longer */
+    ensemble_indexes looping;
+    ensemble_indexes restarts;
     ensemble_indexes undecided;
     ensemble_indexes stack;
     size_t searches;
@@ -49,7 +52,7 @@ void graph_ready(graph *self, ensemble_indexes *wave);
 /* Takes a ready gate out of the waves to come. */
 void graph_park(graph *self, size_t step);
 
-/* Marks the steps as done, follows their loops, and decides which steps run next and which are skipped. */
+/* Marks the steps as done, decides which steps run next and which are skipped, and follows the loops that are due. */
 void graph_barrier(graph *self, ensemble_indexes finished);
 
 #endif

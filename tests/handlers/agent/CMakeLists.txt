@@ -5,6 +5,7 @@ target_link_libraries(agent_scene PUBLIC scripted_model test_clock test_host)
 foreach(name profiles tasks turns runs run_builtins run_control run_feed run_gates run_kill run_retry run_steps)
     conifer_test(${name} LINK agent_scene)
 endforeach()
+set_tests_properties(run_kill PROPERTIES COST 100) # the longest, so it starts first and the others run beside it
 if(TARGET conifer-worker)
     conifer_test(task_worker LINK agent_scene tiny_model NEEDS conifer-worker)
     conifer_test(task_real_model LINK agent_scene NEEDS conifer-worker)

@@ -263,6 +263,37 @@ START_TEST(the_journal_does_not_keep_a_completed_runs_outputs)
 }
 END_TEST
 
+START_TEST(each_pass_finishes_a_side_branch_that_is_longer_than_the_loop)
+{
+    test_reply reply = run_once(
+        "[channels]\nn = { reduce = 'sum' }\nlog = { reduce = 'append' }\n"
+        "id = 'add', text = '1', writes = 'n'\n"
+        "id = 'near', needs = ['add'], text = '{{channels.n}}'\n"
+        "id = 'far', needs = ['near'], text = '{{steps.near}}', writes = 'log'\n"
+        "id = 'check', needs = ['add'], switch = { on = '{{channels.n}}', cases = { 3 = 'end' }, default = 'add' }\n"
+        "id = 'end', needs = ['check', 'far'], text = '{{channels.log}}'\n",
+        NULL);
+    ck_assert_str_eq(each_event(reply, "node_skipped", "/step"), "");
+    ck_assert_str_eq(result_of("r1"), "1\n2\n3");
+}
+END_TEST
+
+START_TEST(each_pass_finishes_a_loop_on_a_side_branch)
+{
+    run_once(
+        "[channels]\nm = { reduce = 'sum' }\nn = { reduce = 'sum' }\n"
+        "id = 'outer', text = '1', writes = 'm'\n"
+        "id = 'inner', needs = ['outer'], text = '1', writes = 'n'\n"
+        "id = 'i', needs = ['inner'], switch = { on = '{{channels.n}}', cases = { 3 = 'x', 6 = 'x' }, default = "
+        "'inner' }\n"
+        "id = 'x', needs = ['i'], text = 'x'\n"
+        "id = 'o', needs = ['outer'], switch = { on = '{{channels.m}}', cases = { 2 = 'end' }, default = 'outer' }\n"
+        "id = 'end', needs = ['o', 'x'], text = '{{channels.m}} {{channels.n}}'\n",
+        NULL);
+    ck_assert_str_eq(result_of("r1"), "2 6");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("runs");
@@ -283,5 +314,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, one_run_at_a_time_and_a_hang_up_does_not_end_it);
     tcase_add_test(tests, the_journal_lists_finished_runs_newest_first);
     tcase_add_test(tests, the_journal_does_not_keep_a_completed_runs_outputs);
+    tcase_add_test(tests, each_pass_finishes_a_side_branch_that_is_longer_than_the_loop);
+    tcase_add_test(tests, each_pass_finishes_a_loop_on_a_side_branch);
     return suite;
 }
