@@ -2,6 +2,8 @@ add_subdirectory(runtime)
 
 add_library(codegen
     diff/diff.c
+    diff/fold.c
+    diff/opaque.c
     diff/operations.c
     diff/rules.c
     diff/security.c
@@ -15,6 +17,7 @@ add_library(codegen
     emit/operations.c
     emit/project.c
     emit/server.c
+    emit/surface.c
     emit/types.c
     load/diagnostics.c
     load/folder.c
@@ -42,6 +45,7 @@ add_library(codegen
     project/fixtures.c
     project/handlers.c
     project/lock.c
+    project/names.c
     project/outputs.c
     project/pins.c
     project/project.c

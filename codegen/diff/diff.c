@@ -93,18 +93,46 @@ static void drain(differ *d)
     d->queue.count = 0;
 }
 
-/* No operation says which way such a schema travels, so it must hold on both sides. */
-static void diff_named_schemas(differ *d)
+unsigned *diff_sides_of(differ *d, const oa_json *schema)
+{
+    if (!table_get(&d->sides_by_schema, schema, (oa_str){0}))
+        table_add(&d->sides_by_schema, schema, (oa_str){0}, OA_NEW(d->arena, unsigned));
+    return table_get(&d->sides_by_schema, schema, (oa_str){0});
+}
+
+/* The heir of a schema with a discriminator travels wherever that one does. */
+static unsigned sides_of_bases(differ *d, const api_type *heir)
+{
+    unsigned sides = 0;
+    for (size_t i = 0; i < heir->parts.count; i++)
+        if (oa_json_get(heir->parts.items[i].schema, "discriminator"))
+            sides |= *diff_sides_of(d, heir->parts.items[i].schema);
+    return sides;
+}
+
+/* Compares the named schemas that nothing has reached, on `sides`, or if that is 0 on those of their bases. */
+static void diff_unreached(differ *d, unsigned sides)
 {
     for (size_t i = 0; i < d->before->schemas.count; i++) {
         const api_schema *before = &d->before->schemas.items[i];
         const api_schema *after = api_find_schema(d->after, before->name);
-        spot here = {d, 0, diff_word(d, before->name), after ? after->schema : before->schema};
-        if (!after)
-            diff_report(here, IMPACT_RENAMING, "no schema has this name now");
-        else if (!table_get(&d->queued, before->ref.type, (oa_str){0}))
-            for (here.side = SIDE_REQUEST; here.side <= SIDE_REPLY; here.side++)
-                diff_refs(here, before->ref, after->ref);
+        if (!after || *diff_sides_of(d, api_type_of(before->ref)->schema))
+            continue;
+        unsigned own = sides ? sides : sides_of_bases(d, api_type_of(before->ref));
+        for (unsigned one = SIDE_REQUEST; one <= SIDE_REPLY; one++)
+            if (own & one)
+                diff_refs((spot){d, one, diff_word(d, before->name), after->schema}, before->ref, after->ref);
+    }
+    drain(d);
+}
+
+static void diff_schema_names(differ *d)
+{
+    for (size_t i = 0; i < d->before->schemas.count; i++) {
+        const api_schema *before = &d->before->schemas.items[i];
+        if (!api_find_schema(d->after, before->name))
+            diff_report((spot){d, 0, diff_word(d, before->name), before->schema}, IMPACT_RENAMING,
+                        "no schema has this name now");
     }
     for (size_t i = 0; i < d->after->schemas.count; i++) {
         const api_schema *after = &d->after->schemas.items[i];
@@ -126,11 +154,15 @@ static void diff_head(differ *d)
 change_list diff_contracts(const api *before, const api *after)
 {
     oa_arena *arena = after->arena;
-    differ d = {arena, after->sources, before, after, .changes_by_text.arena = arena, .queued.arena = arena};
+    table empty = {.arena = arena};
+    differ d = {arena,           after->sources,          before, after, .changes_by_text = empty,
+                .queued = empty, .sides_by_schema = empty};
     diff_operations(&d);
     drain(&d);
-    diff_named_schemas(&d);
-    drain(&d);
+    diff_unreached(&d, 0);
+    /* No operation says which way the rest travel, so they must hold on both sides. */
+    diff_unreached(&d, SIDE_REQUEST | SIDE_REPLY);
+    diff_schema_names(&d);
     diff_head(&d);
 
     change_list sorted = {0};

@@ -4,6 +4,7 @@
  *   operations.c  routes, parameters, bodies and replies     types.c     kinds, values and properties
  *   security.c    who may call                               variants.c  which variant became which
  *   rules.c       bounds, patterns and the other checks      diff.c      the whole, and the record of changes
+ *   fold.c        the checks of several parts as one         opaque.c    keywords that are compared as text
  */
 #ifndef CODEGEN_DIFF_DIFFER_H
 #define CODEGEN_DIFF_DIFFER_H
@@ -37,6 +38,7 @@ struct differ {
         OA_LIST_OF(type_pair);
     } queue; /* so that neither depth nor recursion takes any stack */
     table queued;
+    table sides_by_schema; /* on which each part of the old contract has been compared */
 };
 
 /* A spot within another. `format` continues its place, and `at` may be NULL. */
@@ -79,6 +81,16 @@ void diff_values(spot here, const oa_json *before, const oa_json *after);
 /* At least one of the two is a union; the other then counts as a union of itself alone. */
 void diff_variants(type_pair pair);
 
+/* The sides on which a schema object of the old contract has been compared, alone or as a part of another. */
+unsigned *diff_sides_of(differ *d, const oa_json *schema);
+
+/* A type's rules with those of its plain checks folded in, but for the keywords that are compared as text. */
+oa_rules diff_fold_rules(const api_type *type, oa_arena *arena);
 void diff_rules(type_pair pair);
+void diff_opaque(type_pair pair);
+
+/* `before` and `after` say what a rule was and is, or are NULL where there is none. `found` is for a change between
+ * two. */
+void diff_report_rule(spot here, const char *rule, const char *before, const char *after, impact found);
 
 #endif

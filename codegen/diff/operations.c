@@ -96,24 +96,48 @@ static const oa_json_member *find_media(const differ *d, oa_json_object content,
     return NULL;
 }
 
+/* The entry that takes a request of this media type: its own, or else a range. */
+static const oa_json_member *find_taker(const differ *d, oa_json_object content, oa_str media_type)
+{
+    oa_str range = oa_str_format(d->arena, "%.*s/*", (int)strcspn(media_type.ptr, "/"), media_type.ptr);
+    const oa_json_member *found = find_media(d, content, media_type);
+    found = found ? found : find_media(d, content, range);
+    return found ? found : find_media(d, content, OA_STR("*/*"));
+}
+
+static oa_json_object content_of(const oa_json *node)
+{
+    return oa_json_members(oa_json_get(node, "content"));
+}
+
+static spot spot_of_media(spot owner, const oa_json_member *entry)
+{
+    return diff_within(owner, &entry->value, " %s", diff_word(owner.differ, entry->key));
+}
+
+static void diff_media(spot owner, const oa_json_member *before, const oa_json_member *after)
+{
+    const differ *d = owner.differ;
+    diff_refs(spot_of_media(owner, after), api_content_ref(d->before, &before->value),
+              api_content_ref(d->after, &after->value));
+}
+
 /* `before` and `after` are two request bodies or two responses. Each media type is compared, typed in C or not. */
 static void diff_contents(spot owner, const oa_json *before, const oa_json *after)
 {
-    differ *d = owner.differ;
-    oa_json_object old = oa_json_members(oa_json_get(before, "content"));
-    oa_json_object next = oa_json_members(oa_json_get(after, "content"));
+    const differ *d = owner.differ;
+    oa_json_object old = content_of(before);
+    oa_json_object next = content_of(after);
     for (const oa_json_member *own = old.members; own < old.members + old.count; own++) {
-        const oa_json_member *other = find_media(d, next, own->key);
-        spot here = diff_within(owner, other ? &other->value : &own->value, " %s", diff_word(d, own->key));
+        const oa_json_member *other = (owner.side == SIDE_REQUEST ? find_taker : find_media)(d, next, own->key);
         if (other)
-            diff_refs(here, api_content_ref(d->before, &own->value), api_content_ref(d->after, &other->value));
+            diff_media(owner, own, other);
         else
-            diff_report(here, IMPACT_BREAKING, "the media type is gone");
+            diff_report(spot_of_media(owner, own), IMPACT_BREAKING, "the media type is gone");
     }
     for (const oa_json_member *own = next.members; own < next.members + next.count; own++)
         if (!find_media(d, old, own->key))
-            diff_report(diff_within(owner, &own->value, " %s", diff_word(d, own->key)), IMPACT_ADDITIVE,
-                        "the media type is new");
+            diff_report(spot_of_media(owner, own), IMPACT_ADDITIVE, "the media type is new");
 }
 
 static void diff_requests(spot owner, const api_operation *before, const api_operation *after)
@@ -157,6 +181,25 @@ static bool is_success(const api_response *reply)
     return reply->response.status == 2 || reply->response.status / 100 == 2;
 }
 
+/* The range or the default that a refusal falls under where it is not documented itself, or NULL. */
+static const api_response *find_cover(const api_operation *operation, const api_response *reply)
+{
+    int status = reply->response.status;
+    const api_response *range = status >= 100 ? find_status(operation, status / 100) : NULL;
+    return range || is_success(reply) ? range : find_status(operation, 0);
+}
+
+/* A status that leaves a range, or joins one, is still read as it was. Either may be NULL. */
+static void diff_covered(spot here, const api_response *before, const api_response *after)
+{
+    oa_json_object old = content_of(before && after ? before->node : NULL);
+    for (const oa_json_member *own = old.members; own < old.members + old.count; own++) {
+        const oa_json_member *other = find_media(here.differ, content_of(after->node), own->key);
+        if (other)
+            diff_media(here, own, other);
+    }
+}
+
 static void diff_replies(spot owner, const api_operation *before, const api_operation *after)
 {
     for (size_t i = 0; i < before->responses.count; i++) {
@@ -165,6 +208,7 @@ static void diff_replies(spot owner, const api_operation *before, const api_oper
         spot here = spot_of_reply(owner, other ? other : own);
         if (!other) {
             diff_report(here, is_success(own) ? IMPACT_BREAKING : IMPACT_RENAMING, "the status is gone");
+            diff_covered(here, own, find_cover(after, own));
             continue;
         }
         diff_contents(here, own->node, other->node);
@@ -172,9 +216,11 @@ static void diff_replies(spot owner, const api_operation *before, const api_oper
     }
     for (size_t i = 0; i < after->responses.count; i++) {
         const api_response *own = &after->responses.items[i];
-        if (!find_status(before, own->response.status))
-            diff_report(spot_of_reply(owner, own), is_success(own) ? IMPACT_WARNING : IMPACT_ADDITIVE,
-                        "the status is new");
+        if (find_status(before, own->response.status))
+            continue;
+        spot here = spot_of_reply(owner, own);
+        diff_report(here, is_success(own) ? IMPACT_WARNING : IMPACT_ADDITIVE, "the status is new");
+        diff_covered(here, find_cover(before, own), own);
     }
 }
 

@@ -1,30 +1,9 @@
 /* The keywords that only accept or refuse a value. */
 #include "codegen/diff/differ.h"
-#include "codegen/model/wire.h"
 
 #include <math.h>
 
-/* No direction can be told for a change in these, so any change counts as breaking. */
-static const char *const opaque_keywords[] = {
-    "if",
-    "then",
-    "else",
-    "contains",
-    "minContains",
-    "maxContains",
-    "dependencies",
-    "dependentRequired",
-    "dependentSchemas",
-    "additionalItems",
-    "unevaluatedItems",
-    "unevaluatedProperties",
-    "contentEncoding",
-    "contentMediaType",
-    "contentSchema",
-};
-
-/* `before` and `after` say what a rule was and is, or are NULL where there is none. */
-static void report(spot here, const char *rule, const char *before, const char *after, impact found)
+void diff_report_rule(spot here, const char *rule, const char *before, const char *after, impact found)
 {
     if (before && after)
         diff_report(here, found, "%s was %s, and is %s", rule, before, after);
@@ -47,8 +26,8 @@ static void diff_bounds(spot here, const char *rule, oa_bound before, oa_bound a
     if (before.set == after.set && is_same_value && before.exclusive == after.exclusive)
         return;
     bool is_tighter = is_same_value ? after.exclusive : sign * after.value > sign * before.value;
-    report(here, rule, spell(here, before), spell(here, after),
-           is_tighter ? diff_narrowing(here) : diff_widening(here));
+    diff_report_rule(here, rule, spell(here, before), spell(here, after),
+                     is_tighter ? diff_narrowing(here) : diff_widening(here));
 }
 
 static void diff_ranges(spot here, const char *min_rule, const char *max_rule, oa_range before, oa_range after)
@@ -66,39 +45,16 @@ static void diff_divisors(spot here, long double before, long double after)
     impact found = IMPACT_BREAKING;
     if (before > 0 && after > 0 && fmodl(fmaxl(before, after), fminl(before, after)) == 0)
         found = after > before ? diff_narrowing(here) : diff_widening(here);
-    report(here, "multipleOf", spell(here, (oa_bound){before > 0, false, before}),
-           spell(here, (oa_bound){after > 0, false, after}), found);
+    diff_report_rule(here, "multipleOf", spell(here, (oa_bound){before > 0, false, before}),
+                     spell(here, (oa_bound){after > 0, false, after}), found);
 }
 
-static void diff_texts(spot here, const char *rule, oa_str before, oa_str after, impact found)
+static void diff_scalar_rules(spot here, const oa_rules *before, const oa_rules *after)
 {
-    if (!oa_str_equal(before, after))
-        report(here, rule, before.ptr ? diff_word(here.differ, before) : NULL,
-               after.ptr ? diff_word(here.differ, after) : NULL, found);
-}
-
-/* The formats that say only what a client must assume anyway are as good as none. */
-static oa_str format_of(const api_type *type)
-{
-    oa_str format = oa_json_string(oa_json_get(type->schema, "format"));
-    return is_one_of_words(format, "int64 double password") ? (oa_str){0} : format;
-}
-
-static oa_str source_of(const oa_pattern *pattern)
-{
-    return pattern ? pattern->source : (oa_str){0};
-}
-
-static void diff_scalar_rules(type_pair pair)
-{
-    const oa_rules *before = &pair.before->rules;
-    const oa_rules *after = &pair.after->rules;
-    diff_texts(pair.spot, "the format", format_of(pair.before), format_of(pair.after), IMPACT_BREAKING);
-    diff_bounds(pair.spot, "the minimum", before->minimum, after->minimum, 1);
-    diff_bounds(pair.spot, "the maximum", before->maximum, after->maximum, -1);
-    diff_divisors(pair.spot, before->multiple_of, after->multiple_of);
-    diff_ranges(pair.spot, "minLength", "maxLength", before->length, after->length);
-    diff_texts(pair.spot, "the pattern", source_of(before->pattern), source_of(after->pattern), IMPACT_BREAKING);
+    diff_bounds(here, "the minimum", before->minimum, after->minimum, 1);
+    diff_bounds(here, "the maximum", before->maximum, after->maximum, -1);
+    diff_divisors(here, before->multiple_of, after->multiple_of);
+    diff_ranges(here, "minLength", "maxLength", before->length, after->length);
 }
 
 /* A schema that some part of the value must also fit. */
@@ -128,15 +84,19 @@ static void diff_array_rules(spot here, const oa_rules *before, const oa_rules *
     diff_checks(diff_within(here, NULL, "[]"), before->later_items, after->later_items);
 }
 
-static void report_required(spot here, const oa_json *names, const oa_json *others, impact found, const char *when)
+/* Reports each of `names` that the other version lacks. One that is a property there is compared as that. */
+static void report_required(spot here, const oa_json *names, const oa_json *other_names, const oa_type *other,
+                            impact found, const char *when)
 {
-    for (size_t i = 0; i < oa_json_items(names).count; i++) {
-        bool is_shared = false;
-        for (size_t j = 0; j < oa_json_items(others).count; j++)
-            is_shared |= oa_json_equal(&names->array.items[i], &others->array.items[j]);
-        if (!is_shared)
+    table known = {.arena = here.differ->arena};
+    for (size_t i = 0; i < oa_json_items(other_names).count; i++)
+        table_add(&known, NULL, other_names->array.items[i].string, other);
+    for (size_t i = 0; i < other->field_count; i++)
+        if (other->fields[i].required)
+            table_add(&known, NULL, other->fields[i].name, other);
+    for (size_t i = 0; i < oa_json_items(names).count; i++)
+        if (!table_get(&known, NULL, names->array.items[i].string))
             diff_report(here, found, "%s is %s required", diff_value(here.differ, &names->array.items[i]), when);
-    }
 }
 
 static oa_ref rule_for_pattern(const oa_rules *rules, oa_str source)
@@ -150,8 +110,6 @@ static oa_ref rule_for_pattern(const oa_rules *rules, oa_str source)
 static void diff_object_rules(spot here, const oa_rules *before, const oa_rules *after)
 {
     diff_ranges(here, "minProperties", "maxProperties", before->member_count, after->member_count);
-    report_required(here, after->also_required, before->also_required, diff_narrowing(here), "now");
-    report_required(here, before->also_required, after->also_required, diff_widening(here), "no longer");
     diff_checks(diff_within(here, NULL, " property names"), before->member_names, after->member_names);
     diff_checks(diff_within(here, NULL, ".*"), before->unmatched_members, after->unmatched_members);
     for (size_t i = 0; i < before->pattern_rule_count + after->pattern_rule_count; i++) {
@@ -163,31 +121,19 @@ static void diff_object_rules(spot here, const oa_rules *before, const oa_rules 
     }
 }
 
-static void diff_opaque(spot here, const char *keyword, const oa_json *before, const oa_json *after)
-{
-    if (wire_equal(before, after, here.differ->arena))
-        return;
-    impact found = !before ? diff_narrowing(here) : !after ? diff_widening(here) : IMPACT_BREAKING;
-    diff_report(here, found, "\"%s\" %s", keyword, !before ? "is new" : !after ? "is gone" : "has changed");
-}
-
-static const oa_json *negated_schema(const oa_rules *rules)
-{
-    return rules->must_not.type ? api_type_of(rules->must_not)->schema : NULL;
-}
-
 void diff_rules(type_pair pair)
 {
-    const oa_rules *before = &pair.before->rules;
-    const oa_rules *after = &pair.after->rules;
-    diff_scalar_rules(pair);
-    diff_array_rules(pair.spot, before, after);
-    diff_object_rules(pair.spot, before, after);
-    for (size_t i = 0; i < before->all_of.count || i < after->all_of.count; i++)
-        diff_checks(pair.spot, nth(before->all_of, i), nth(after->all_of, i));
-
-    diff_opaque(pair.spot, "not", negated_schema(before), negated_schema(after));
-    for (size_t i = 0; i < OA_COUNT(opaque_keywords); i++)
-        diff_opaque(pair.spot, opaque_keywords[i], oa_json_get(pair.before->schema, opaque_keywords[i]),
-                    oa_json_get(pair.after->schema, opaque_keywords[i]));
+    spot here = pair.spot;
+    oa_rules before = diff_fold_rules(pair.before, here.differ->arena);
+    oa_rules after = diff_fold_rules(pair.after, here.differ->arena);
+    diff_scalar_rules(here, &before, &after);
+    diff_array_rules(here, &before, &after);
+    diff_object_rules(here, &before, &after);
+    report_required(here, after.also_required, before.also_required, &pair.before->descriptor, diff_narrowing(here),
+                    "now");
+    report_required(here, before.also_required, after.also_required, &pair.after->descriptor, diff_widening(here),
+                    "no longer");
+    for (size_t i = 0; i < before.all_of.count || i < after.all_of.count; i++)
+        diff_checks(here, nth(before.all_of, i), nth(after.all_of, i));
+    diff_opaque(pair);
 }

@@ -1,6 +1,5 @@
 /* An operation's security is a list of alternatives, each of which is a set of credentials with scopes. */
 #include "codegen/diff/differ.h"
-#include "codegen/model/wire.h"
 
 typedef struct requirement {
     const api *contract;
@@ -23,12 +22,16 @@ static const oa_json *scheme_named(const api *contract, oa_str name)
 }
 
 /* What a client sends is the same, whatever the scheme is called and whichever scopes it offers. */
-static bool is_same_scheme(const oa_json *a, const oa_json *b, oa_arena *arena)
+static bool is_same_scheme(const oa_json *a, const oa_json *b)
 {
     static const char *const keys[] = {"type", "scheme", "in", "name", "openIdConnectUrl"};
-    for (size_t i = 0; i < OA_COUNT(keys); i++)
-        if (!wire_equal(oa_json_get(a, keys[i]), oa_json_get(b, keys[i]), arena))
+    bool is_in_header = oa_str_is(oa_json_string(oa_json_get(a, "in")), "header") || oa_json_get(a, "scheme");
+    for (size_t i = 0; i < OA_COUNT(keys); i++) {
+        oa_str own = oa_json_string(oa_json_get(a, keys[i]));
+        oa_str other = oa_json_string(oa_json_get(b, keys[i]));
+        if (!(is_in_header && other.ptr ? oa_str_is_nocase(own, other.ptr) : oa_str_equal(own, other)))
             return false;
+    }
     return true;
 }
 
@@ -45,7 +48,7 @@ static bool holds(requirement held, const oa_json *scheme, const oa_json *scopes
 {
     oa_json_object credentials = oa_json_members(held.alternative);
     for (size_t i = 0; i < credentials.count; i++)
-        if (is_same_scheme(scheme_named(held.contract, credentials.members[i].key), scheme, held.contract->arena) &&
+        if (is_same_scheme(scheme_named(held.contract, credentials.members[i].key), scheme) &&
             has_scopes(&credentials.members[i].value, scopes))
             return true;
     return false;

@@ -25,7 +25,8 @@ void diff_refs(spot here, oa_ref before, oa_ref after)
     type_pair pair = {here, api_type_of(before), api_type_of(after)};
     if (!table_add(&d->queued, pair.before, oa_str_format(d->arena, "%p %u", (void *)after.type, here.side), d))
         return;
-    table_add(&d->queued, pair.before, (oa_str){0}, d);
+    for (size_t i = 0; i < pair.before->parts.count; i++)
+        *diff_sides_of(d, pair.before->parts.items[i].schema) |= here.side;
     if (pair.after->title.ptr && oa_str_equal(pair.before->title, pair.after->title)) {
         pair.spot.place = diff_word(d, pair.after->title);
         pair.spot.at = pair.after->schema;
@@ -34,9 +35,10 @@ void diff_refs(spot here, oa_ref before, oa_ref after)
 }
 
 /* Adds the values other than null that a type lists. False if it takes any value of its kind. */
-static bool list_values(const oa_type *type, oa_arena *arena, value_list *values)
+static bool list_values(const api_type *model, oa_arena *arena, value_list *values)
 {
-    oa_json_array listed = oa_json_items(type->rules ? type->rules->one_of_values : NULL);
+    const oa_type *type = &model->descriptor;
+    oa_json_array listed = oa_json_items(diff_fold_rules(model, arena).one_of_values);
     if (type->constant)
         listed = (oa_json_array){type->constant, 1};
     for (size_t i = 0; i < type->name_count; i++)
@@ -46,7 +48,7 @@ static bool list_values(const oa_type *type, oa_arena *arena, value_list *values
             OA_APPEND(arena, values, listed.items[i]);
     for (size_t i = 0; i < type->variant_count; i++)
         if (type->variants[i].ref.type->kind == OA_KIND_UNION ||
-            !list_values(type->variants[i].ref.type, arena, values))
+            !list_values(api_type_of(type->variants[i].ref), arena, values))
             return false;
     return type->name_count > 0 || listed.count > 0 || type->variant_count > 0;
 }
@@ -54,9 +56,15 @@ static bool list_values(const oa_type *type, oa_arena *arena, value_list *values
 static const oa_json *values_of(const differ *d, const api_type *type)
 {
     value_list values = {0};
-    if (!list_values(&type->descriptor, d->arena, &values))
+    if (!list_values(type, d->arena, &values))
         return NULL;
-    oa_json array = {.kind = OA_JSON_ARRAY, .array = {values.items, values.count}};
+    /* What one part of an allOf lists, another may refuse. */
+    size_t count = 0;
+    oa_error ignored;
+    for (size_t i = 0; i < values.count; i++)
+        if (type->parts.count < 2 || oa_validate(&type->descriptor, &values.items[i], d->arena, &ignored))
+            values.items[count++] = values.items[i];
+    oa_json array = {.kind = OA_JSON_ARRAY, .array = {values.items, count}};
     return oa_arena_copy(d->arena, &array, sizeof array);
 }
 

@@ -1,5 +1,6 @@
 /* Variants have no identity on the wire, so each old one is paired with the new one that is most like it. */
 #include "codegen/diff/differ.h"
+#include "codegen/model/wire.h"
 
 #include <stdlib.h>
 
@@ -104,9 +105,10 @@ static const oa_json *tags_of(const differ *d, const oa_variant *variant)
     return tags;
 }
 
-static void diff_pair(type_pair unions, const choice *before, const choice *after)
+static void join(type_pair unions, choice *before, choice *after)
 {
     differ *d = unions.spot.differ;
+    before->is_paired = after->is_paired = true;
     const choice *named = unions.after->descriptor.kind == OA_KIND_UNION ? after : before;
     spot here = diff_within(unions.spot, after->schema, "<%s>", diff_word(d, oa_cstr(named->variant.name)));
     diff_refs(here, before->variant.ref, after->variant.ref);
@@ -115,32 +117,64 @@ static void diff_pair(type_pair unions, const choice *before, const choice *afte
                     tags_of(d, &before->variant), tags_of(d, &after->variant));
 }
 
-/* Returns how many pairs there are. */
-static size_t pair_up(type_pair unions, choices before, choices after)
+static oa_str first_tag_of(const choice *own, oa_arena *arena)
+{
+    (void)arena;
+    return own->variant.tag_count > 0 ? own->variant.tags[0] : (oa_str){0};
+}
+
+static oa_str text_of(const choice *own, oa_arena *arena)
+{
+    if (!own->schema)
+        return (oa_str){0};
+    oa_json wire = wire_of_part(own->schema, arena);
+    return oa_json_text(&wire, arena);
+}
+
+/* Most variants have kept their tag or their text, and need not be weighed against all the others. */
+static void pair_by(oa_str (*key_of)(const choice *, oa_arena *), type_pair unions, choices before, choices after)
+{
+    table waiting = {.arena = unions.spot.differ->arena};
+    for (choice *next = after.items; next < after.items + after.count; next++)
+        if (!next->is_paired)
+            table_add(&waiting, NULL, key_of(next, waiting.arena), next);
+    for (choice *old = before.items; old < before.items + before.count; old++) {
+        oa_str key = old->is_paired ? (oa_str){0} : key_of(old, waiting.arena);
+        choice *next = key.len > 0 ? table_get(&waiting, NULL, key) : NULL;
+        if (next && !next->is_paired)
+            join(unions, old, next);
+    }
+}
+
+static void pair_by_likeness(type_pair unions, choices before, choices after)
 {
     struct {
         OA_LIST_OF(candidate);
     } candidates = {0};
     for (choice *old = before.items; old < before.items + before.count; old++) {
-        for (choice *next = after.items; next < after.items + after.count; next++) {
-            int likeness = likeness_of(&old->variant, &next->variant);
+        for (choice *next = after.items; next < after.items + after.count && !old->is_paired; next++) {
+            int likeness = next->is_paired ? 0 : likeness_of(&old->variant, &next->variant);
             if (likeness > 0)
                 OA_APPEND(unions.spot.differ->arena, &candidates, {likeness, old, next});
         }
     }
     if (candidates.count > 0)
         qsort(candidates.items, candidates.count, sizeof *candidates.items, by_likeness);
+    for (size_t i = 0; i < candidates.count; i++)
+        if (!candidates.items[i].before->is_paired && !candidates.items[i].after->is_paired)
+            join(unions, candidates.items[i].before, candidates.items[i].after);
+}
 
-    size_t count = 0;
-    for (size_t i = 0; i < candidates.count; i++) {
-        candidate best = candidates.items[i];
-        if (best.before->is_paired || best.after->is_paired)
-            continue;
-        best.before->is_paired = best.after->is_paired = true;
-        diff_pair(unions, best.before, best.after);
-        count++;
-    }
-    return count;
+/* Returns whether there is any pair. */
+static bool pair_up(type_pair unions, choices before, choices after)
+{
+    pair_by(first_tag_of, unions, before, after);
+    pair_by(text_of, unions, before, after);
+    pair_by_likeness(unions, before, after);
+    for (size_t i = 0; i < before.count; i++)
+        if (before.items[i].is_paired)
+            return true;
+    return false;
 }
 
 static void report_unpaired(spot here, choices all, impact found, const char *fate)
@@ -157,9 +191,9 @@ static void diff_selection(type_pair unions)
     const oa_type *before = &unions.before->descriptor;
     const oa_type *after = &unions.after->descriptor;
     spot here = unions.spot;
-    if (unions.before->discriminator && unions.after->discriminator && !oa_str_equal(before->tag, after->tag))
-        diff_report(here, IMPACT_BREAKING, "the discriminator was %s, and is %s", diff_word(here.differ, before->tag),
-                    diff_word(here.differ, after->tag));
+    if ((unions.before->discriminator || unions.after->discriminator) && !oa_str_equal(before->tag, after->tag))
+        diff_report_rule(here, "the discriminator", before->tag.ptr ? diff_word(here.differ, before->tag) : NULL,
+                         after->tag.ptr ? diff_word(here.differ, after->tag) : NULL, IMPACT_BREAKING);
     if (before->exclusive != after->exclusive && !(before->tag.ptr && after->tag.ptr))
         diff_report(here, after->exclusive ? diff_narrowing(here) : diff_widening(here),
                     "a value that fits several variants is %s allowed", after->exclusive ? "no longer" : "now");
@@ -173,7 +207,7 @@ void diff_variants(type_pair pair)
     choices after = choices_of(here.differ, pair.after);
     bool was_union = pair.before->descriptor.kind == OA_KIND_UNION;
     bool is_union = pair.after->descriptor.kind == OA_KIND_UNION;
-    if (pair_up(pair, before, after) == 0) {
+    if (!pair_up(pair, before, after)) {
         diff_report(here, IMPACT_BREAKING, "the type has changed, and has none of its variants left");
         return;
     }

@@ -62,6 +62,7 @@ oa_str c_describe_operation(const emitter *e, const api_operation *operation);
 
 /* Whether the operation has an arguments struct. */
 bool c_has_arguments(const api_operation *operation);
+bool c_has_stream(const api_operation *operation);
 
 /* Whether its body can be bytes, which come with their media type. */
 bool c_takes_bytes(const api_operation *operation);

@@ -6,7 +6,7 @@ static bool is_stream(const api_response *response)
     return response->response.content.media == OA_MEDIA_NDJSON;
 }
 
-static bool has_stream(const api_operation *operation)
+bool c_has_stream(const api_operation *operation)
 {
     for (size_t i = 0; i < operation->responses.count; i++)
         if (is_stream(&operation->responses.items[i]))
@@ -52,12 +52,14 @@ static void declare_stream(const emitter *e, oa_buf *out, const api_operation *o
     oa_buf_printf(out, "} %s;\n\n", operation->client.stream);
 }
 
+/* Every call has `args`, so that an operation's first parameter changes no caller. */
 static const char *signature(const emitter *e, const api_operation *operation)
 {
-    const char *args = c_has_arguments(operation) ? c_format(e, " const %s_args *args,", operation->c_name) : "";
-    const char *stream = has_stream(operation) ? c_format(e, " const %s *stream,", operation->client.stream) : "";
-    return c_format(e, "bool %s(\n    const oa_client *client,%s%s\n    oa_arena *arena, %s *result, oa_error *error)",
-                    operation->client.call, args, stream, operation->client.result);
+    const char *stream = c_has_stream(operation) ? c_format(e, " const %s *stream,", operation->client.stream) : "";
+    return c_format(e,
+                    "bool %s(\n    const oa_client *client, const %s_args *args,%s\n    oa_arena *arena, %s *result, "
+                    "oa_error *error)",
+                    operation->client.call, operation->c_name, stream, operation->client.result);
 }
 
 static const char *define_line_taker(const emitter *e, oa_buf *out, const api_operation *operation,
@@ -92,13 +94,12 @@ static void define_call(const emitter *e, oa_buf *out, const api_operation *oper
     c_define(out, c_format(e, "static const oa_outlet %s[]", outlets), plan_outlets(e, out, operation));
     oa_buf_printf(out, "\n%s\n{\n    oa_call call = {\n", signature(e, operation));
     oa_buf_printf(out, "        .operation = &%s_operation,\n        .outlets = %s,\n", operation->c_name, outlets);
-    if (c_has_arguments(operation))
-        oa_buf_puts(out, "        .args = args,\n");
+    oa_buf_puts(out, "        .args = args,\n");
     if (operation->other_media_types.count > 0)
         oa_buf_puts(out, "        .bytes = args ? args->bytes : (oa_str){0},\n");
     if (c_takes_bytes(operation))
         oa_buf_puts(out, "        .media_type = args ? args->media_type : (oa_str){0},\n");
-    if (has_stream(operation))
+    if (c_has_stream(operation))
         oa_buf_puts(out, "        .stream = stream,\n");
     oa_buf_puts(out, "        .result = result,\n        .result_size = sizeof *result,\n    };\n"
                      "    return oa_client_call(client, &call, arena, error);\n}\n");
@@ -118,7 +119,7 @@ void emit_client(emitter *e)
         const api_operation *operation = &e->api->operations.items[i];
         oa_buf_putc(header, '\n');
         declare_result(e, header, operation);
-        if (has_stream(operation))
+        if (c_has_stream(operation))
             declare_stream(e, header, operation);
         c_comment(header, 0, c_describe_operation(e, operation));
         oa_buf_printf(header, "%s;\n", signature(e, operation));

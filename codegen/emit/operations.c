@@ -34,8 +34,11 @@ static void declare_operation(const emitter *e, oa_buf *out, const api_operation
     oa_buf_putc(out, '\n');
     c_comment(out, 0, c_describe_operation(e, operation));
     oa_buf_printf(out, "extern const oa_operation %s_operation;\n", operation->c_name);
-    if (!c_has_arguments(operation))
+    if (!c_has_arguments(operation)) {
+        oa_buf_printf(out, "typedef struct %s_args %s_args; /* It has none: pass NULL. */\n", operation->c_name,
+                      operation->c_name);
         return;
+    }
     oa_buf_printf(out, "typedef struct %s_args {\n", operation->c_name);
     for (size_t i = 0; i < operation->parameters.count; i++) {
         const api_parameter *parameter = &operation->parameters.items[i];
@@ -63,7 +66,9 @@ static const char *c_content(const emitter *e, oa_content content)
 static const char *c_parameter(const emitter *e, const api_parameter *model, const char *owner)
 {
     static const char *const styles[] = {
-        [OA_STYLE_JSON] = "JSON", [OA_STYLE_SPREAD] = "SPREAD", [OA_STYLE_DEEP] = "DEEP"};
+        [OA_STYLE_JSON] = "JSON",   [OA_STYLE_SPREAD] = "SPREAD", [OA_STYLE_DEEP] = "DEEP",
+        [OA_STYLE_LABEL] = "LABEL", [OA_STYLE_MATRIX] = "MATRIX",
+    };
     const oa_parameter *parameter = &model->parameter;
     c_braces braces = {.emitter = e};
     c_add(&braces, ".in = OA_IN_%s", words_upper(oa_location_name(parameter->in), e->arena));

@@ -45,3 +45,13 @@ bool table_add(table *self, const void *scope, oa_str name, const void *value)
     self->count++;
     return true;
 }
+
+int table_count_up(table *self, const void *scope, oa_str name)
+{
+    int *uses = table_get(self, scope, name);
+    if (!uses) {
+        uses = OA_NEW(self->arena, int);
+        table_add(self, scope, name, uses);
+    }
+    return ++*uses + 1;
+}

@@ -18,4 +18,7 @@ void *table_get(const table *self, const void *scope, oa_str name);
 /* Keeps the first value of a key, and says whether this was it. `name` is not copied, and `value` is not NULL. */
 bool table_add(table *self, const void *scope, oa_str name, const void *value);
 
+/* 2 the first time that a key is asked for, then 3, and so on. A table that counts holds nothing else. */
+int table_count_up(table *self, const void *scope, oa_str name);
+
 #endif

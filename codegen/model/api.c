@@ -16,6 +16,7 @@ static api *new_api(sources *from, const char *path)
         .file_name = basename(path),
         .types_by_schema.arena = from->arena,
         .schemas_by_name.arena = from->arena,
+        .fields_by_name.arena = from->arena,
         .operations_by_id.arena = from->arena,
         .operations_by_route.arena = from->arena,
         .refs_by_media.arena = from->arena,
@@ -125,6 +126,11 @@ void api_release(api *self)
 const api_schema *api_find_schema(const api *self, oa_str name)
 {
     return table_get(&self->schemas_by_name, NULL, name);
+}
+
+const oa_field *api_find_field(const api *self, const oa_type *object, oa_str name)
+{
+    return table_get(&self->fields_by_name, object, name);
 }
 
 const api_operation *api_find_operation(const api *self, oa_str id)

@@ -10,6 +10,11 @@
 #include "codegen/load/sources.h"
 #include "oa/operation.h"
 
+/* The keywords that refuse some values, but have no place in a descriptor. */
+#define API_UNENFORCED_CHECKS                                                                                        \
+    "if then else contains minContains maxContains dependentRequired dependentSchemas dependencies additionalItems " \
+    "unevaluatedItems unevaluatedProperties"
+
 typedef struct api_type api_type;
 
 /* What goes with a field, a variant or an enum value. */
@@ -23,6 +28,17 @@ typedef struct api_member {
     bool write_only;
 } api_member;
 
+/* A schema object whose keywords all apply to a type: its own, or one that it takes in through `$ref` or allOf. */
+typedef struct schema_part {
+    const oa_json *schema;
+    bool inherited;
+} schema_part;
+
+/* From the most general to the type's own. */
+typedef struct schema_parts {
+    OA_LIST_OF(schema_part);
+} schema_parts;
+
 /* A list or a map of one C type, shared by every schema that needs it. */
 typedef struct api_collection {
     const char *c_name;
@@ -35,6 +51,7 @@ struct api_type {
     oa_rules rules;
     api_member *members; /* one for each field, variant or enum value */
     const oa_json *schema;
+    schema_parts parts;
     oa_str title;    /* the key of a schema that is named or referred to; absent for one that is inline */
     bool nullable;   /* whatever uses it also takes null */
     bool is_derived; /* it takes keywords from a schema that it refers to */
@@ -134,6 +151,7 @@ typedef struct api {
 
     table types_by_schema;
     table schemas_by_name;
+    table fields_by_name;
     table operations_by_id;
     table operations_by_route;
     bool types_every_media;
@@ -163,6 +181,7 @@ void api_name(api *self, const char *prefix);
 
 /* NULL if there is none. */
 const api_schema *api_find_schema(const api *self, oa_str name);
+const oa_field *api_find_field(const api *self, const oa_type *object, oa_str name);
 const api_operation *api_find_operation(const api *self, oa_str id);
 
 /* The same by method, in upper case, and path template. The names of the path's parameters do not count. */

@@ -30,7 +30,7 @@ static oa_media classify(api *self, const oa_json_member *entry, bool is_reply)
 static void warn_of_bytes(api *self, const oa_json_member *entry)
 {
     const oa_json *schema = oa_json_get(&entry->value, "schema");
-    if (keywords_constrain(schema, "type") && !oa_json_get(schema, "format"))
+    if (keywords_constrain(schema, "type format"))
         sources_warn(self->sources, schema, "this schema is not enforced: the handler gets %s as bytes",
                      sources_quote(self->sources, entry->key));
 }

@@ -10,17 +10,6 @@
 
 #include "codegen/model/api.h"
 
-/* A schema object whose keywords all apply to a type: its own, or one that it takes in through `$ref` or allOf. */
-typedef struct schema_part {
-    const oa_json *schema;
-    bool inherited;
-} schema_part;
-
-/* From the most general to the type's own. */
-typedef struct schema_parts {
-    OA_LIST_OF(schema_part);
-} schema_parts;
-
 /* A use of the type for `schema`, which is filled in later. NULL stands for the schema that allows anything. */
 oa_ref schema_use(api *self, const oa_json *schema);
 
@@ -36,7 +25,7 @@ void schema_fill_all(api *self);
 /* A new type that checks the same values as `owner`, for keywords that `owner` has no room for. */
 api_type *schema_add_check(api *self, api_type *owner);
 
-/* Whether a schema has a keyword, other than `except`, that refuses any value. */
+/* Whether a schema has a keyword, other than the words of `except`, that refuses any value. */
 bool keywords_constrain(const oa_json *schema, const char *except);
 
 /* Warns of a schema's unknown keys, and of keywords that are not enforced. */

@@ -10,17 +10,16 @@
 #define ANNOTATIONS                                                                                                   \
     "title description default example examples deprecated externalDocs xml nullable discriminator $comment $schema " \
     "$defs definitions"
-#define UNENFORCED                                                                                                   \
-    "if then else contains minContains maxContains dependentRequired dependentSchemas dependencies additionalItems " \
-    "unevaluatedItems unevaluatedProperties contentEncoding contentMediaType contentSchema $id $anchor "             \
-    "$dynamicAnchor $dynamicRef $recursiveAnchor $recursiveRef $vocabulary readOnly writeOnly"
+#define UNENFORCED                                                                                                  \
+    API_UNENFORCED_CHECKS " contentEncoding contentMediaType contentSchema $id $anchor $dynamicAnchor $dynamicRef " \
+                          "$recursiveAnchor $recursiveRef $vocabulary readOnly writeOnly"
 
 bool keywords_constrain(const oa_json *schema, const char *except)
 {
     oa_json_object keywords = oa_json_members(schema);
     for (size_t i = 0; i < keywords.count; i++)
-        if (!(except && oa_str_is(keywords.members[i].key, except)) &&
-            is_one_of_words(keywords.members[i].key, STRUCTURE " " CHECKS))
+        if (!is_one_of_words(keywords.members[i].key, except) &&
+            is_one_of_words(keywords.members[i].key, STRUCTURE " " CHECKS " " API_UNENFORCED_CHECKS))
             return true;
     return false;
 }
@@ -42,6 +41,10 @@ void keywords_review(api *self, const oa_json *schema)
         if (!is_off && is_one_of_words(keyword->key, UNENFORCED))
             sources_warn(self->sources, &keyword->value, "\"%s\" is not enforced", keyword->key.ptr);
     }
+    const oa_json *discriminator = oa_json_get(schema, "discriminator");
+    if (discriminator && !oa_json_get(schema, "oneOf") && !oa_json_get(schema, "anyOf"))
+        sources_warn(self->sources, discriminator,
+                     "\"discriminator\" is not enforced without a oneOf or anyOf beside it");
 }
 
 static unsigned kinds_named(api *self, const oa_json *name)
@@ -198,14 +201,6 @@ static void read_array_rules(api *self, const oa_json *schema, const oa_json *bo
         rules->later_items = schema_use(self, items);
 }
 
-static bool has_field(const oa_type *type, oa_str name)
-{
-    for (size_t i = 0; i < type->field_count; i++)
-        if (oa_str_equal(type->fields[i].name, name))
-            return true;
-    return false;
-}
-
 /* The required names that no field of the type stands for. */
 static const oa_json *read_also_required(api *self, const oa_type *type, const oa_json *schema)
 {
@@ -221,7 +216,7 @@ static const oa_json *read_also_required(api *self, const oa_type *type, const o
         const oa_json *name = &listed.items[i];
         if (name->kind != OA_JSON_STRING)
             sources_error(self->sources, name, "a required name must be a string");
-        else if (!has_field(type, name->string))
+        else if (!api_find_field(self, type, name->string))
             OA_APPEND(self->arena, &names, *name);
     }
     oa_json list = {.kind = OA_JSON_ARRAY, .array = {names.items, names.count}};

@@ -39,8 +39,8 @@ static const char *claim_in(namer *self, const void *scope, const char *base, co
     if (try_claim(self, scope, base, suffixes))
         return base;
     const char *name = base = concat(self, base, oa_cstr(fallback));
-    for (int n = 2; !try_claim(self, scope, name, suffixes); n++)
-        name = oa_str_format(self->api->arena, "%s_%d", base, n).ptr;
+    while (!try_claim(self, scope, name, suffixes))
+        name = oa_str_format(self->api->arena, "%s_%d", base, table_count_up(&self->numbers, scope, oa_cstr(base))).ptr;
     return name;
 }
 

@@ -7,6 +7,7 @@
 typedef struct namer {
     api *api;
     table taken; /* file-scope names have no scope, and a struct's members have the struct's */
+    table numbers;
     table collections;
 } namer;
 

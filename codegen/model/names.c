@@ -198,7 +198,8 @@ static const char *prefix_from_file_name(const api *self)
 void api_name(api *self, const char *prefix)
 {
     self->prefix = prefix ? prefix : prefix_from_file_name(self);
-    naming n = {.api = self, .namer = {.api = self, .taken.arena = self->arena, .collections.arena = self->arena}};
+    table empty = {.arena = self->arena};
+    naming n = {.api = self, .namer = {.api = self, .taken = empty, .numbers = empty, .collections = empty}};
     namer_claim(&n.namer, namer_join(&n.namer, self->prefix, OA_STR("api")), NULL, NULL);
     namer_claim(&n.namer, namer_join(&n.namer, self->prefix, OA_STR("routes")), NULL, NULL);
     namer_claim(&n.namer, words_upper(self->prefix, self->arena), NULL, "_TYPES_H _OPERATIONS_H _SERVER_H _CLIENT_H");

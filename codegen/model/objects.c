@@ -54,6 +54,7 @@ static void set_fields(api *self, api_type *type, property_list properties)
         bool required = member.listed && !member.read_only && !member.write_only;
         fields[i] = (oa_field){.name = from->name, .ref = schema_use(self, from->schema), .required = required};
         type->members[i] = member;
+        table_add(&self->fields_by_name, &type->descriptor, from->name, &fields[i]);
     }
     type->descriptor.kind = OA_KIND_OBJECT;
     type->descriptor.fields = fields;

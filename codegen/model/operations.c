@@ -14,14 +14,14 @@ static oa_str invent_id(api *self, const api_operation *operation)
     return oa_cstr(words_snake(oa_buf_str(&words), self->arena));
 }
 
-static void register_id(api *self, api_operation *operation)
+static void register_id(api *self, api_operation *operation, table *numbers)
 {
     const oa_json *given = sources_get(self->sources, operation->node, "operationId", OA_JSON_STRING);
     oa_str id = given && given->string.len > 0 ? given->string : invent_id(self, operation);
     const api_operation *first = api_find_operation(self, id);
     operation->id = id;
-    for (int n = 2; !table_add(&self->operations_by_id, NULL, operation->id, operation); n++)
-        operation->id = oa_str_format(self->arena, "%s_%d", id.ptr, n);
+    while (!table_add(&self->operations_by_id, NULL, operation->id, operation))
+        operation->id = oa_str_format(self->arena, "%s_%d", id.ptr, table_count_up(numbers, NULL, id));
     if (given && first)
         sources_warn(self->sources, given, "%s already names the operation at %s, so this one is called %s",
                      sources_quote(self->sources, id), sources_place(self->sources, first->node),
@@ -102,12 +102,13 @@ static void read_path(api *self, const oa_json_member *path, table *routes)
 void operations_read(api *self, oa_json_object paths)
 {
     table routes = {.arena = self->arena};
+    table numbers = {.arena = self->arena};
     for (size_t i = 0; i < paths.count; i++)
         if (!oa_str_starts_with(paths.members[i].key, "x-"))
             read_path(self, &paths.members[i], &routes);
     for (size_t i = 0; i < self->operations.count; i++) {
         api_operation *operation = &self->operations.items[i];
-        register_id(self, operation);
+        register_id(self, operation, &numbers);
         table_add(&self->operations_by_route, NULL, route_key(self, operation->method, operation->path), operation);
     }
 }

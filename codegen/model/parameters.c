@@ -11,24 +11,48 @@ static bool read_location(api *self, const oa_json *node, oa_location *location)
                                sources_quote(self->sources, in->string));
 }
 
+static bool has_style(const oa_json *node, const char *style)
+{
+    return oa_str_is(oa_json_string(oa_json_get(node, "style")), style);
+}
+
 static char read_delimiter(api *self, const oa_json *node, oa_location in)
 {
     const oa_json *style = sources_get(self->sources, node, "style", OA_JSON_STRING);
     const oa_json *explode = sources_get(self->sources, node, "explode", OA_JSON_BOOL);
-    oa_str name = oa_json_string(style);
-    if (style && !is_one_of_words(name, "form simple spaceDelimited pipeDelimited deepObject"))
-        sources_warn(self->sources, style, "the style %s is not supported, so the value is read as it stands",
-                     sources_quote(self->sources, name));
-    bool repeats = explode ? explode->boolean : !style || oa_str_is(name, "form");
-    if (in == OA_IN_QUERY && repeats)
+    if (style && !is_one_of_words(style->string, "form simple spaceDelimited pipeDelimited deepObject") &&
+        !(in == OA_IN_PATH && is_one_of_words(style->string, "label matrix")))
+        sources_warn(self->sources, style, "%s is no style of a %s parameter, so the value is read as it stands",
+                     sources_quote(self->sources, style->string), oa_location_name(in));
+    bool repeats = explode ? explode->boolean : !style || has_style(node, "form");
+    if (repeats && in == OA_IN_QUERY)
         return 0;
-    return oa_str_is(name, "spaceDelimited") ? ' ' : oa_str_is(name, "pipeDelimited") ? '|' : ',';
+    if (repeats && in == OA_IN_PATH && (has_style(node, "label") || has_style(node, "matrix")))
+        return has_style(node, "label") ? '.' : ';';
+    return has_style(node, "spaceDelimited") ? ' ' : has_style(node, "pipeDelimited") ? '|' : ',';
 }
 
+static bool names_an_object(const oa_json *schema)
+{
+    return oa_str_is(oa_json_string(oa_json_get(schema, "type")), "object") || oa_json_get(schema, "properties");
+}
+
+/* Parameters are read before types are filled, so this goes by the keywords of the schema and its allOf. */
 static bool is_structured(api *self, const oa_json *schema)
 {
-    schema = sources_follow(self->sources, schema);
-    return oa_str_is(oa_json_string(oa_json_get(schema, "type")), "object") || oa_json_get(schema, "properties");
+    const oa_json *meant = schema ? api_type_of(schema_use(self, schema))->schema : NULL;
+    oa_json_array parts = oa_json_items(oa_json_get(meant, "allOf"));
+    for (size_t i = 0; i < parts.count; i++)
+        if (names_an_object(sources_follow(self->sources, &parts.items[i])))
+            return true;
+    return names_an_object(meant) || names_an_object(sources_follow(self->sources, meant));
+}
+
+static oa_style style_of_text(const oa_json *node, oa_location in)
+{
+    if (in != OA_IN_PATH)
+        return OA_STYLE_PLAIN;
+    return has_style(node, "label") ? OA_STYLE_LABEL : has_style(node, "matrix") ? OA_STYLE_MATRIX : OA_STYLE_PLAIN;
 }
 
 /* The schema that the parameter's text is checked against; NULL if it is taken as it comes. */
@@ -39,10 +63,10 @@ static const oa_json *read_style(api *self, const oa_json *node, oa_parameter *p
     bool in_query = parameter->in == OA_IN_QUERY;
     if (content.count > 0 && strstr(content.members[0].key.ptr, "json"))
         parameter->style = OA_STYLE_JSON;
-    else if (in_query && oa_str_is(oa_json_string(oa_json_get(node, "style")), "deepObject"))
+    else if (in_query && has_style(node, "deepObject"))
         parameter->style = OA_STYLE_DEEP;
     else if (!is_structured(self, schema))
-        parameter->style = OA_STYLE_PLAIN;
+        parameter->style = style_of_text(node, parameter->in);
     else if (in_query && content.count == 0 && !parameter->delimiter)
         parameter->style = OA_STYLE_SPREAD;
     else {

@@ -303,6 +303,7 @@ void schema_fill_all(api *self)
         if (!g.type->schema)
             continue;
         gather(&g, g.type->schema, false, 0);
+        g.type->parts = g.parts;
         fill(self, g.type, g.parts);
     }
 }

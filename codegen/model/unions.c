@@ -39,18 +39,10 @@ void unions_fill(api *self, api_type *type, const oa_json *schema, const oa_json
     type->descriptor.variant_count = count;
 }
 
-static const oa_field *field_named(const oa_type *type, oa_str name)
-{
-    for (size_t i = 0; i < type->field_count; i++)
-        if (oa_str_equal(type->fields[i].name, name))
-            return &type->fields[i];
-    return NULL;
-}
-
 /* The strings that a variant allows for its member `tag`; none if it does not list them. */
-static oa_str_list own_tags(const oa_variant *variant, oa_str tag)
+static oa_str_list own_tags(const api *self, const oa_variant *variant, oa_str tag)
 {
-    const oa_field *field = field_named(variant->ref.type, tag);
+    const oa_field *field = api_find_field(self, variant->ref.type, tag);
     const oa_type *type = field && !field->ref.nullable ? field->ref.type : &oa_any_descriptor;
     if (oa_json_is(type->constant, OA_JSON_STRING))
         return (oa_str_list){.items = (oa_str *)&type->constant->string, .count = 1};
@@ -70,40 +62,50 @@ static const oa_type *mapped_type(api *self, const oa_json *target)
     return type ? &type->descriptor : NULL;
 }
 
-/* A discriminator's tags for a variant: those mapped to it, else those that it lists, else its schema's name. */
-static oa_str_list declared_tags(api *self, const api_type *type, const oa_variant *variant, oa_str tag)
+/* The list of tags that a discriminator maps to each type. */
+static table read_mapping(api *self, const oa_json *discriminator)
 {
-    oa_json_object mapping =
-        oa_json_members(sources_get(self->sources, type->discriminator, "mapping", OA_JSON_OBJECT));
-    oa_str_list tags = {0};
-    for (size_t i = 0; i < mapping.count; i++)
-        if (mapped_type(self, &mapping.members[i].value) == variant->ref.type)
-            OA_APPEND(self->arena, &tags, mapping.members[i].key);
-    if (tags.count == 0)
-        tags = own_tags(variant, tag);
+    oa_json_object mapping = oa_json_members(sources_get(self->sources, discriminator, "mapping", OA_JSON_OBJECT));
+    table tags_by_type = {.arena = self->arena};
+    for (size_t i = 0; i < mapping.count; i++) {
+        const oa_type *mapped = mapped_type(self, &mapping.members[i].value);
+        table_add(&tags_by_type, mapped, (oa_str){0}, OA_NEW(self->arena, oa_str_list));
+        oa_str_list *tags = table_get(&tags_by_type, mapped, (oa_str){0});
+        OA_APPEND(self->arena, tags, mapping.members[i].key);
+    }
+    return tags_by_type;
+}
+
+/* A discriminator's tags for a variant: those mapped to it, else those that it lists, else its schema's name. */
+static oa_str_list declared_tags(api *self, const table *mapping, const oa_variant *variant, oa_str tag)
+{
+    const oa_str_list *mapped = table_get(mapping, variant->ref.type, (oa_str){0});
+    oa_str_list tags = mapped ? *mapped : own_tags(self, variant, tag);
     if (tags.count == 0 && api_type_of(variant->ref)->title.ptr)
         OA_APPEND(self->arena, &tags, api_type_of(variant->ref)->title);
     return tags;
 }
 
 /* Makes `tag` the union's tag if its values tell apart all the variants that can be objects. */
-static bool try_tag(api *self, api_type *type, oa_str tag, bool is_declared)
+static bool try_tag(api *self, api_type *type, oa_str tag)
 {
     oa_type *descriptor = &type->descriptor;
     size_t count = descriptor->variant_count;
     oa_variant *variants = oa_arena_copy(self->arena, descriptor->variants, count * sizeof *variants);
+    table mapping = read_mapping(self, type->discriminator);
     table taken = {.arena = self->arena};
     bool required = true;
     for (oa_variant *variant = variants; variant < variants + count; variant++) {
         if (!(variant->ref.type->accepts & OA_JSON_OBJECT))
             continue;
-        oa_str_list tags = is_declared ? declared_tags(self, type, variant, tag) : own_tags(variant, tag);
+        oa_str_list tags =
+            type->discriminator ? declared_tags(self, &mapping, variant, tag) : own_tags(self, variant, tag);
         if (tags.count == 0)
             return false;
         for (size_t i = 0; i < tags.count; i++)
             if (!table_add(&taken, NULL, tags.items[i], variant))
                 return false;
-        const oa_field *field = field_named(variant->ref.type, tag);
+        const oa_field *field = api_find_field(self, variant->ref.type, tag);
         required &= field && field->required;
         variant->tags = tags.items;
         variant->tag_count = tags.count;
@@ -118,7 +120,7 @@ static void find_tag(api *self, api_type *type)
 {
     if (type->discriminator) {
         const oa_json *name = sources_require(self->sources, type->discriminator, "propertyName", OA_JSON_STRING);
-        if (name && !try_tag(self, type, name->string, true))
+        if (name && !try_tag(self, type, name->string))
             sources_warn(self->sources, type->discriminator,
                          "this discriminator does not tell every variant apart, so each is tried in turn");
         return;
@@ -132,7 +134,7 @@ static void find_tag(api *self, api_type *type)
         }
     }
     for (size_t i = 0; objects > 1 && i < first->field_count; i++)
-        if (try_tag(self, type, first->fields[i].name, false))
+        if (try_tag(self, type, first->fields[i].name))
             return;
 }
 

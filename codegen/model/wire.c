@@ -92,29 +92,44 @@ static oa_json strip(stripper *s, const oa_json *value, keys kind)
     return object_of(kept);
 }
 
-oa_json wire_of_contract(sources *from, const oa_json *root)
+static oa_json bundle_all(stripper *s, const oa_json *root)
 {
-    stripper s = {from->arena, from, sources_position(from, root).file, .references.arena = from->arena};
-    oa_json wire = strip(&s, root, KEYS_ARE_KEYWORDS);
-    if (s.bundled.count == 0)
+    oa_json wire = strip(s, root, KEYS_ARE_KEYWORDS);
+    if (s->bundled.count == 0)
         return wire;
 
     /* Stripping one part can bundle more. */
-    for (size_t i = 0; i < s.bundled.count; i++) {
-        oa_json_member *part = (oa_json_member *)s.bundled.items[i].value.object.members;
-        part->value = strip(&s, &part->value, KEYS_ARE_KEYWORDS);
+    for (size_t i = 0; i < s->bundled.count; i++) {
+        oa_json_member *part = (oa_json_member *)s->bundled.items[i].value.object.members;
+        part->value = strip(s, &part->value, KEYS_ARE_KEYWORDS);
     }
     member_list members = {(oa_json_member *)wire.object.members, wire.object.count, 0};
-    OA_APPEND(s.arena, &members, {OA_STR(WIRE_BUNDLE_KEY), object_of(s.bundled)});
+    OA_APPEND(s->arena, &members, {OA_STR(WIRE_BUNDLE_KEY), object_of(s->bundled)});
     return object_of(members);
+}
+
+oa_json wire_of_contract(sources *from, const oa_json *root)
+{
+    stripper s = {from->arena, from, sources_position(from, root).file, .references.arena = from->arena};
+    return bundle_all(&s, root);
+}
+
+oa_json wire_of_keyword(sources *from, oa_json_member keyword)
+{
+    stripper s = {from->arena, from, .references.arena = from->arena};
+    return bundle_all(&s, &(oa_json){.kind = OA_JSON_OBJECT, .object = {&keyword, 1}});
+}
+
+oa_json wire_of_part(const oa_json *part, oa_arena *arena)
+{
+    return strip(&(stripper){.arena = arena}, part, KEYS_ARE_KEYWORDS);
 }
 
 bool wire_equal(const oa_json *a, const oa_json *b, oa_arena *arena)
 {
     if (!a || !b)
         return a == b;
-    stripper s = {.arena = arena};
-    oa_json first = strip(&s, a, KEYS_ARE_KEYWORDS);
-    oa_json second = strip(&s, b, KEYS_ARE_KEYWORDS);
+    oa_json first = wire_of_part(a, arena);
+    oa_json second = wire_of_part(b, arena);
     return oa_json_equal(&first, &second);
 }

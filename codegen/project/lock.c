@@ -12,13 +12,14 @@ const char *lock_path(const project *self, const project_contract *contract)
     return project_path(self, LOCK_PATH, contract->emitter.api->prefix);
 }
 
-void lock_emit(const project_contract *contract, emitter *files)
+void lock_emit(project_contract *contract, emitter *files)
 {
     const api *current = contract->emitter.api;
     oa_json wire = wire_of_contract(current->sources, current->root);
     oa_buf *out = emit_file(files, oa_str_format(files->arena, LOCK_PATH, current->prefix).ptr);
     oa_json_write_indented(out, &wire);
     oa_buf_putc(out, '\n');
+    names_emit(contract, files);
 }
 
 static const char *version_of(const api *contract)
@@ -46,15 +47,19 @@ static bool review(sources *from, const api *locked, const api *current)
     return order > 0;
 }
 
-bool lock_review(const project *self, const project_contract *contract)
+bool lock_review(const project *self, project_contract *contract)
 {
     const char *path = lock_path(self, contract);
     if (access(path, F_OK) != 0)
         return true;
+    size_t errors_before = self->sources->error_count;
     api *locked = api_load_whole(self->sources, path);
     api *current = api_load_whole(self->sources, contract->path);
     bool waits = locked && current && review(self->sources, locked, current);
     api_release(locked);
     api_release(current);
+    /* A change that is refused already would be reported again for each name that it touches. */
+    if (self->sources->error_count == errors_before)
+        waits |= names_review(self, contract);
     return waits;
 }

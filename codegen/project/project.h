@@ -2,7 +2,7 @@
  * A project that is built on contracts, as `new` lays one out:
  *
  *   contracts/index.txt        a line for each contract: PREFIX FILE [locked]
- *   contracts/locks/           PREFIX.json, the wire of each locked contract as it was last accepted
+ *   contracts/locks/           PREFIX.json and PREFIX.names: a locked contract's wire and names, as last accepted
  *   contracts/fixtures/        golden fixtures, if there are any
  *   generated/PREFIX/          what `generate` writes
  *   handlers/                  C files that define the handlers
@@ -74,10 +74,14 @@ void pins_check(const emitter *e);
 void outputs_check(const project *self);
 
 /* Reports the changes that a lock forbids, and says whether others wait to be accepted. A missing lock waits too. */
-bool lock_review(const project *self, const project_contract *contract);
+bool lock_review(const project *self, project_contract *contract);
 const char *lock_path(const project *self, const project_contract *contract);
 
 /* Adds the contract's lock, as it would be now, to files that are written into the project's folder. */
-void lock_emit(const project_contract *contract, emitter *files);
+void lock_emit(project_contract *contract, emitter *files);
+
+/* The same two for the half of a lock that lists the generated names. */
+bool names_review(const project *self, project_contract *contract);
+void names_emit(project_contract *contract, emitter *files);
 
 #endif

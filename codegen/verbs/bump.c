@@ -30,7 +30,7 @@ static verdict bump(const invocation *call, project *self)
         return VERDICT_UNUSABLE;
     emitter files = {.arena = self->arena};
     for (size_t i = 0; i < self->contracts.count; i++) {
-        const project_contract *contract = &self->contracts.items[i];
+        project_contract *contract = &self->contracts.items[i];
         add_skeletons(self, contract, &files);
         if (contract->is_locked && lock_review(self, contract))
             lock_emit(contract, &files);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-static void check_lock(const project *self, const project_contract *contract)
+static void check_lock(const project *self, project_contract *contract)
 {
     size_t errors_before = self->sources->error_count;
     if (lock_review(self, contract) && self->sources->error_count == errors_before)

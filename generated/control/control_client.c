@@ -30,12 +30,13 @@ static const oa_outlet oa_outlets_of_control_health[] = {
 };
 
 bool control_client_health(
-    const oa_client *client,
+    const oa_client *client, const control_health_args *args,
     oa_arena *arena, control_health_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &control_health_operation,
         .outlets = oa_outlets_of_control_health,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -47,12 +48,13 @@ static const oa_outlet oa_outlets_of_control_sweep_gates[] = {
 };
 
 bool control_client_sweep_gates(
-    const oa_client *client,
+    const oa_client *client, const control_sweep_gates_args *args,
     oa_arena *arena, control_sweep_gates_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &control_sweep_gates_operation,
         .outlets = oa_outlets_of_control_sweep_gates,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };

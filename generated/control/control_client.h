@@ -48,7 +48,7 @@ typedef struct control_health_result {
  * Says that the Host is alive. Needs no bearer token.
  */
 bool control_client_health(
-    const oa_client *client,
+    const oa_client *client, const control_health_args *args,
     oa_arena *arena, control_health_result *result, oa_error *error);
 
 typedef struct control_sweep_gates_result {
@@ -63,7 +63,7 @@ typedef struct control_sweep_gates_result {
  * Opens the time gates that are due, and the value gates whose tools now give a match.
  */
 bool control_client_sweep_gates(
-    const oa_client *client,
+    const oa_client *client, const control_sweep_gates_args *args,
     oa_arena *arena, control_sweep_gates_result *result, oa_error *error);
 
 typedef struct control_deliver_event_result {

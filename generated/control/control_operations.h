@@ -29,6 +29,7 @@ typedef struct control_undo_change_args {
  * Says that the Host is alive. Needs no bearer token.
  */
 extern const oa_operation control_health_operation;
+typedef struct control_health_args control_health_args; /* It has none: pass NULL. */
 
 /*
  * sweepGates: POST /control/v1/workflows/sweep
@@ -36,6 +37,7 @@ extern const oa_operation control_health_operation;
  * Opens the time gates that are due, and the value gates whose tools now give a match.
  */
 extern const oa_operation control_sweep_gates_operation;
+typedef struct control_sweep_gates_args control_sweep_gates_args; /* It has none: pass NULL. */
 
 /*
  * deliverEvent: POST /control/v1/workflows/events

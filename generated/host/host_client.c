@@ -54,12 +54,13 @@ static const oa_outlet oa_outlets_of_host_list_pending[] = {
 };
 
 bool host_client_list_pending(
-    const oa_client *client,
+    const oa_client *client, const host_list_pending_args *args,
     oa_arena *arena, host_list_pending_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_pending_operation,
         .outlets = oa_outlets_of_host_list_pending,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -108,12 +109,13 @@ static const oa_outlet oa_outlets_of_host_tool_catalog[] = {
 };
 
 bool host_client_tool_catalog(
-    const oa_client *client,
+    const oa_client *client, const host_tool_catalog_args *args,
     oa_arena *arena, host_tool_catalog_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_tool_catalog_operation,
         .outlets = oa_outlets_of_host_tool_catalog,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -125,12 +127,13 @@ static const oa_outlet oa_outlets_of_host_list_profiles[] = {
 };
 
 bool host_client_list_profiles(
-    const oa_client *client,
+    const oa_client *client, const host_list_profiles_args *args,
     oa_arena *arena, host_list_profiles_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_profiles_operation,
         .outlets = oa_outlets_of_host_list_profiles,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -219,12 +222,13 @@ static const oa_outlet oa_outlets_of_host_list_workflows[] = {
 };
 
 bool host_client_list_workflows(
-    const oa_client *client,
+    const oa_client *client, const host_list_workflows_args *args,
     oa_arena *arena, host_list_workflows_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_workflows_operation,
         .outlets = oa_outlets_of_host_list_workflows,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -256,12 +260,13 @@ static const oa_outlet oa_outlets_of_host_list_workflow_runs[] = {
 };
 
 bool host_client_list_workflow_runs(
-    const oa_client *client,
+    const oa_client *client, const host_list_workflow_runs_args *args,
     oa_arena *arena, host_list_workflow_runs_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_workflow_runs_operation,
         .outlets = oa_outlets_of_host_list_workflow_runs,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -369,12 +374,13 @@ static const oa_outlet oa_outlets_of_host_list_builtin_workflows[] = {
 };
 
 bool host_client_list_builtin_workflows(
-    const oa_client *client,
+    const oa_client *client, const host_list_builtin_workflows_args *args,
     oa_arena *arena, host_list_builtin_workflows_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_builtin_workflows_operation,
         .outlets = oa_outlets_of_host_list_builtin_workflows,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -414,12 +420,13 @@ static const oa_outlet oa_outlets_of_host_list_sessions[] = {
 };
 
 bool host_client_list_sessions(
-    const oa_client *client,
+    const oa_client *client, const host_list_sessions_args *args,
     oa_arena *arena, host_list_sessions_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_sessions_operation,
         .outlets = oa_outlets_of_host_list_sessions,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -631,12 +638,13 @@ static const oa_outlet oa_outlets_of_host_get_graph[] = {
 };
 
 bool host_client_get_graph(
-    const oa_client *client,
+    const oa_client *client, const host_get_graph_args *args,
     oa_arena *arena, host_get_graph_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_get_graph_operation,
         .outlets = oa_outlets_of_host_get_graph,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -649,12 +657,13 @@ static const oa_outlet oa_outlets_of_host_list_parts[] = {
 };
 
 bool host_client_list_parts(
-    const oa_client *client,
+    const oa_client *client, const host_list_parts_args *args,
     oa_arena *arena, host_list_parts_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_parts_operation,
         .outlets = oa_outlets_of_host_list_parts,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -667,12 +676,13 @@ static const oa_outlet oa_outlets_of_host_list_kernels[] = {
 };
 
 bool host_client_list_kernels(
-    const oa_client *client,
+    const oa_client *client, const host_list_kernels_args *args,
     oa_arena *arena, host_list_kernels_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_kernels_operation,
         .outlets = oa_outlets_of_host_list_kernels,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -704,12 +714,13 @@ static const oa_outlet oa_outlets_of_host_describe_ops[] = {
 };
 
 bool host_client_describe_ops(
-    const oa_client *client,
+    const oa_client *client, const host_describe_ops_args *args,
     oa_arena *arena, host_describe_ops_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_describe_ops_operation,
         .outlets = oa_outlets_of_host_describe_ops,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -761,12 +772,13 @@ static const oa_outlet oa_outlets_of_host_clear_bindings[] = {
 };
 
 bool host_client_clear_bindings(
-    const oa_client *client,
+    const oa_client *client, const host_clear_bindings_args *args,
     oa_arena *arena, host_clear_bindings_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_clear_bindings_operation,
         .outlets = oa_outlets_of_host_clear_bindings,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -779,12 +791,13 @@ static const oa_outlet oa_outlets_of_host_get_parity_mode[] = {
 };
 
 bool host_client_get_parity_mode(
-    const oa_client *client,
+    const oa_client *client, const host_get_parity_mode_args *args,
     oa_arena *arena, host_get_parity_mode_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_get_parity_mode_operation,
         .outlets = oa_outlets_of_host_get_parity_mode,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -835,12 +848,13 @@ static const oa_outlet oa_outlets_of_host_run_parity[] = {
 };
 
 bool host_client_run_parity(
-    const oa_client *client,
+    const oa_client *client, const host_run_parity_args *args,
     oa_arena *arena, host_run_parity_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_run_parity_operation,
         .outlets = oa_outlets_of_host_run_parity,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -890,12 +904,13 @@ static const oa_outlet oa_outlets_of_host_list_configs[] = {
 };
 
 bool host_client_list_configs(
-    const oa_client *client,
+    const oa_client *client, const host_list_configs_args *args,
     oa_arena *arena, host_list_configs_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_list_configs_operation,
         .outlets = oa_outlets_of_host_list_configs,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -948,12 +963,13 @@ static const oa_outlet oa_outlets_of_host_host_info[] = {
 };
 
 bool host_client_host_info(
-    const oa_client *client,
+    const oa_client *client, const host_host_info_args *args,
     oa_arena *arena, host_host_info_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_host_info_operation,
         .outlets = oa_outlets_of_host_host_info,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -965,12 +981,13 @@ static const oa_outlet oa_outlets_of_host_host_health[] = {
 };
 
 bool host_client_host_health(
-    const oa_client *client,
+    const oa_client *client, const host_host_health_args *args,
     oa_arena *arena, host_host_health_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_host_health_operation,
         .outlets = oa_outlets_of_host_host_health,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -982,12 +999,13 @@ static const oa_outlet oa_outlets_of_host_host_telemetry_op[] = {
 };
 
 bool host_client_host_telemetry(
-    const oa_client *client,
+    const oa_client *client, const host_host_telemetry_op_args *args,
     oa_arena *arena, host_host_telemetry_op_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_host_telemetry_op_operation,
         .outlets = oa_outlets_of_host_host_telemetry_op,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1000,12 +1018,13 @@ static const oa_outlet oa_outlets_of_host_host_sessions[] = {
 };
 
 bool host_client_host_sessions(
-    const oa_client *client,
+    const oa_client *client, const host_host_sessions_args *args,
     oa_arena *arena, host_host_sessions_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_host_sessions_operation,
         .outlets = oa_outlets_of_host_host_sessions,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1018,12 +1037,13 @@ static const oa_outlet oa_outlets_of_host_host_served[] = {
 };
 
 bool host_client_host_served(
-    const oa_client *client,
+    const oa_client *client, const host_host_served_args *args,
     oa_arena *arena, host_host_served_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_host_served_operation,
         .outlets = oa_outlets_of_host_host_served,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1036,12 +1056,13 @@ static const oa_outlet oa_outlets_of_host_host_harnesses[] = {
 };
 
 bool host_client_host_harnesses(
-    const oa_client *client,
+    const oa_client *client, const host_host_harnesses_args *args,
     oa_arena *arena, host_host_harnesses_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_host_harnesses_operation,
         .outlets = oa_outlets_of_host_host_harnesses,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1054,12 +1075,13 @@ static const oa_outlet oa_outlets_of_host_host_peers_list[] = {
 };
 
 bool host_client_host_peers_list(
-    const oa_client *client,
+    const oa_client *client, const host_host_peers_list_args *args,
     oa_arena *arena, host_host_peers_list_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_host_peers_list_operation,
         .outlets = oa_outlets_of_host_host_peers_list,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1115,12 +1137,13 @@ static const oa_outlet oa_outlets_of_host_observe_surfaces[] = {
 };
 
 bool host_client_observe_surfaces(
-    const oa_client *client,
+    const oa_client *client, const host_observe_surfaces_args *args,
     oa_arena *arena, host_observe_surfaces_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_observe_surfaces_operation,
         .outlets = oa_outlets_of_host_observe_surfaces,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1198,12 +1221,13 @@ static const oa_outlet oa_outlets_of_host_canopy_instances[] = {
 };
 
 bool host_client_canopy_instances(
-    const oa_client *client,
+    const oa_client *client, const host_canopy_instances_args *args,
     oa_arena *arena, host_canopy_instances_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_canopy_instances_operation,
         .outlets = oa_outlets_of_host_canopy_instances,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1216,12 +1240,13 @@ static const oa_outlet oa_outlets_of_host_canopy_tasks[] = {
 };
 
 bool host_client_canopy_tasks(
-    const oa_client *client,
+    const oa_client *client, const host_canopy_tasks_args *args,
     oa_arena *arena, host_canopy_tasks_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_canopy_tasks_operation,
         .outlets = oa_outlets_of_host_canopy_tasks,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -1319,12 +1344,13 @@ static const oa_outlet oa_outlets_of_host_recorder_grants[] = {
 };
 
 bool host_client_recorder_grants(
-    const oa_client *client,
+    const oa_client *client, const host_recorder_grants_args *args,
     oa_arena *arena, host_recorder_grants_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &host_recorder_grants_operation,
         .outlets = oa_outlets_of_host_recorder_grants,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };

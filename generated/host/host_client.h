@@ -66,7 +66,7 @@ typedef struct host_list_pending_result {
  * List the changes that await approval.
  */
 bool host_client_list_pending(
-    const oa_client *client,
+    const oa_client *client, const host_list_pending_args *args,
     oa_arena *arena, host_list_pending_result *result, oa_error *error);
 
 typedef struct host_approve_pending_result {
@@ -116,7 +116,7 @@ typedef struct host_tool_catalog_result {
  * List the tools and their states.
  */
 bool host_client_tool_catalog(
-    const oa_client *client,
+    const oa_client *client, const host_tool_catalog_args *args,
     oa_arena *arena, host_tool_catalog_result *result, oa_error *error);
 
 typedef struct host_list_profiles_result {
@@ -131,7 +131,7 @@ typedef struct host_list_profiles_result {
  * List the stored agents.
  */
 bool host_client_list_profiles(
-    const oa_client *client,
+    const oa_client *client, const host_list_profiles_args *args,
     oa_arena *arena, host_list_profiles_result *result, oa_error *error);
 
 typedef struct host_create_profile_result {
@@ -216,7 +216,7 @@ typedef struct host_list_workflows_result {
  * List the stored workflows.
  */
 bool host_client_list_workflows(
-    const oa_client *client,
+    const oa_client *client, const host_list_workflows_args *args,
     oa_arena *arena, host_list_workflows_result *result, oa_error *error);
 
 typedef struct host_create_workflow_result {
@@ -250,7 +250,7 @@ typedef struct host_list_workflow_runs_result {
  * List recent runs.
  */
 bool host_client_list_workflow_runs(
-    const oa_client *client,
+    const oa_client *client, const host_list_workflow_runs_args *args,
     oa_arena *arena, host_list_workflow_runs_result *result, oa_error *error);
 
 typedef struct host_get_workflow_result {
@@ -352,7 +352,7 @@ typedef struct host_list_builtin_workflows_result {
  * List the built-in workflows.
  */
 bool host_client_list_builtin_workflows(
-    const oa_client *client,
+    const oa_client *client, const host_list_builtin_workflows_args *args,
     oa_arena *arena, host_list_builtin_workflows_result *result, oa_error *error);
 
 typedef struct host_run_workflow_result {
@@ -400,7 +400,7 @@ typedef struct host_list_sessions_result {
  * List live and finished sessions.
  */
 bool host_client_list_sessions(
-    const oa_client *client,
+    const oa_client *client, const host_list_sessions_args *args,
     oa_arena *arena, host_list_sessions_result *result, oa_error *error);
 
 typedef struct host_register_session_result {
@@ -611,7 +611,7 @@ typedef struct host_get_graph_result {
  * Read the model's execution graph.
  */
 bool host_client_get_graph(
-    const oa_client *client,
+    const oa_client *client, const host_get_graph_args *args,
     oa_arena *arena, host_get_graph_result *result, oa_error *error);
 
 typedef struct host_list_parts_result {
@@ -631,7 +631,7 @@ typedef struct host_list_parts_result {
  * List what a kernel can be bound to.
  */
 bool host_client_list_parts(
-    const oa_client *client,
+    const oa_client *client, const host_list_parts_args *args,
     oa_arena *arena, host_list_parts_result *result, oa_error *error);
 
 typedef struct host_list_kernels_result {
@@ -648,7 +648,7 @@ typedef struct host_list_kernels_result {
  * List the parts, under the lab's name for them.
  */
 bool host_client_list_kernels(
-    const oa_client *client,
+    const oa_client *client, const host_list_kernels_args *args,
     oa_arena *arena, host_list_kernels_result *result, oa_error *error);
 
 typedef struct host_register_kernel_result {
@@ -682,7 +682,7 @@ typedef struct host_describe_ops_result {
  * Describe the bindable ops.
  */
 bool host_client_describe_ops(
-    const oa_client *client,
+    const oa_client *client, const host_describe_ops_args *args,
     oa_arena *arena, host_describe_ops_result *result, oa_error *error);
 
 typedef struct host_get_kernel_stub_result {
@@ -735,7 +735,7 @@ typedef struct host_clear_bindings_result {
  * Clear all bindings.
  */
 bool host_client_clear_bindings(
-    const oa_client *client,
+    const oa_client *client, const host_clear_bindings_args *args,
     oa_arena *arena, host_clear_bindings_result *result, oa_error *error);
 
 typedef struct host_get_parity_mode_result {
@@ -752,7 +752,7 @@ typedef struct host_get_parity_mode_result {
  * Read the parity mode.
  */
 bool host_client_get_parity_mode(
-    const oa_client *client,
+    const oa_client *client, const host_get_parity_mode_args *args,
     oa_arena *arena, host_get_parity_mode_result *result, oa_error *error);
 
 typedef struct host_set_parity_mode_result {
@@ -803,7 +803,7 @@ typedef struct host_run_parity_result {
  * Check the bound kernels against their oracles.
  */
 bool host_client_run_parity(
-    const oa_client *client,
+    const oa_client *client, const host_run_parity_args *args,
     oa_arena *arena, host_run_parity_result *result, oa_error *error);
 
 typedef struct host_validate_config_result {
@@ -852,7 +852,7 @@ typedef struct host_list_configs_result {
  * List the saved Configs.
  */
 bool host_client_list_configs(
-    const oa_client *client,
+    const oa_client *client, const host_list_configs_args *args,
     oa_arena *arena, host_list_configs_result *result, oa_error *error);
 
 typedef struct host_save_config_result {
@@ -907,7 +907,7 @@ typedef struct host_host_info_result {
  * Identify the Host.
  */
 bool host_client_host_info(
-    const oa_client *client,
+    const oa_client *client, const host_host_info_args *args,
     oa_arena *arena, host_host_info_result *result, oa_error *error);
 
 typedef struct host_host_health_result {
@@ -922,7 +922,7 @@ typedef struct host_host_health_result {
  * Check that the Host is up.
  */
 bool host_client_host_health(
-    const oa_client *client,
+    const oa_client *client, const host_host_health_args *args,
     oa_arena *arena, host_host_health_result *result, oa_error *error);
 
 typedef struct host_host_telemetry_op_result {
@@ -937,7 +937,7 @@ typedef struct host_host_telemetry_op_result {
  * Read the totals since start-up.
  */
 bool host_client_host_telemetry(
-    const oa_client *client,
+    const oa_client *client, const host_host_telemetry_op_args *args,
     oa_arena *arena, host_host_telemetry_op_result *result, oa_error *error);
 
 typedef struct host_host_sessions_result {
@@ -954,7 +954,7 @@ typedef struct host_host_sessions_result {
  * List the store sessions and their turns.
  */
 bool host_client_host_sessions(
-    const oa_client *client,
+    const oa_client *client, const host_host_sessions_args *args,
     oa_arena *arena, host_host_sessions_result *result, oa_error *error);
 
 typedef struct host_host_served_result {
@@ -971,7 +971,7 @@ typedef struct host_host_served_result {
  * Describe what the Host serves.
  */
 bool host_client_host_served(
-    const oa_client *client,
+    const oa_client *client, const host_host_served_args *args,
     oa_arena *arena, host_host_served_result *result, oa_error *error);
 
 typedef struct host_host_harnesses_result {
@@ -988,7 +988,7 @@ typedef struct host_host_harnesses_result {
  * List the known harnesses.
  */
 bool host_client_host_harnesses(
-    const oa_client *client,
+    const oa_client *client, const host_host_harnesses_args *args,
     oa_arena *arena, host_host_harnesses_result *result, oa_error *error);
 
 typedef struct host_host_peers_list_result {
@@ -1005,7 +1005,7 @@ typedef struct host_host_peers_list_result {
  * List the peer tokens.
  */
 bool host_client_host_peers_list(
-    const oa_client *client,
+    const oa_client *client, const host_host_peers_list_args *args,
     oa_arena *arena, host_host_peers_list_result *result, oa_error *error);
 
 typedef struct host_host_peer_mint_result {
@@ -1066,7 +1066,7 @@ typedef struct host_observe_surfaces_result {
  * List the surfaces that can be queried.
  */
 bool host_client_observe_surfaces(
-    const oa_client *client,
+    const oa_client *client, const host_observe_surfaces_args *args,
     oa_arena *arena, host_observe_surfaces_result *result, oa_error *error);
 
 typedef struct host_observe_schema_result {
@@ -1150,7 +1150,7 @@ typedef struct host_canopy_instances_result {
  * List the harness instances.
  */
 bool host_client_canopy_instances(
-    const oa_client *client,
+    const oa_client *client, const host_canopy_instances_args *args,
     oa_arena *arena, host_canopy_instances_result *result, oa_error *error);
 
 typedef struct host_canopy_tasks_result {
@@ -1167,7 +1167,7 @@ typedef struct host_canopy_tasks_result {
  * List the placed tasks.
  */
 bool host_client_canopy_tasks(
-    const oa_client *client,
+    const oa_client *client, const host_canopy_tasks_args *args,
     oa_arena *arena, host_canopy_tasks_result *result, oa_error *error);
 
 typedef struct host_canopy_task_events_result {
@@ -1289,7 +1289,7 @@ typedef struct host_recorder_grants_result {
  * List the racks.
  */
 bool host_client_recorder_grants(
-    const oa_client *client,
+    const oa_client *client, const host_recorder_grants_args *args,
     oa_arena *arena, host_recorder_grants_result *result, oa_error *error);
 
 typedef struct host_recorder_ingest_result_op {

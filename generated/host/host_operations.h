@@ -43,6 +43,7 @@ typedef struct host_get_task_args {
  * List the changes that await approval.
  */
 extern const oa_operation host_list_pending_operation;
+typedef struct host_list_pending_args host_list_pending_args; /* It has none: pass NULL. */
 
 /*
  * approvePending: POST /agent/v1/pending/{id}/approve
@@ -73,6 +74,7 @@ typedef struct host_discard_pending_args {
  * List the tools and their states.
  */
 extern const oa_operation host_tool_catalog_operation;
+typedef struct host_tool_catalog_args host_tool_catalog_args; /* It has none: pass NULL. */
 
 /*
  * listProfiles: GET /agent/v1/agents
@@ -80,6 +82,7 @@ extern const oa_operation host_tool_catalog_operation;
  * List the stored agents.
  */
 extern const oa_operation host_list_profiles_operation;
+typedef struct host_list_profiles_args host_list_profiles_args; /* It has none: pass NULL. */
 
 /*
  * createProfile: POST /agent/v1/agents
@@ -131,6 +134,7 @@ typedef struct host_delete_profile_args {
  * List the stored workflows.
  */
 extern const oa_operation host_list_workflows_operation;
+typedef struct host_list_workflows_args host_list_workflows_args; /* It has none: pass NULL. */
 
 /*
  * createWorkflow: POST /agent/v1/workflows
@@ -148,6 +152,7 @@ typedef struct host_create_workflow_args {
  * List recent runs.
  */
 extern const oa_operation host_list_workflow_runs_operation;
+typedef struct host_list_workflow_runs_args host_list_workflow_runs_args; /* It has none: pass NULL. */
 
 /*
  * getWorkflow: GET /agent/v1/workflows/{name}
@@ -213,6 +218,7 @@ typedef struct host_fork_workflow_args {
  * List the built-in workflows.
  */
 extern const oa_operation host_list_builtin_workflows_operation;
+typedef struct host_list_builtin_workflows_args host_list_builtin_workflows_args; /* It has none: pass NULL. */
 
 /*
  * runWorkflow: POST /agent/v1/workflows/{name}/runs
@@ -232,6 +238,7 @@ typedef struct host_run_workflow_args {
  * List live and finished sessions.
  */
 extern const oa_operation host_list_sessions_operation;
+typedef struct host_list_sessions_args host_list_sessions_args; /* It has none: pass NULL. */
 
 /*
  * registerSession: POST /agent/v1/sessions
@@ -378,6 +385,7 @@ typedef struct host_run_now_args {
  * Read the model's execution graph.
  */
 extern const oa_operation host_get_graph_operation;
+typedef struct host_get_graph_args host_get_graph_args; /* It has none: pass NULL. */
 
 /*
  * listParts: GET /lab/v1/parts
@@ -385,6 +393,7 @@ extern const oa_operation host_get_graph_operation;
  * List what a kernel can be bound to.
  */
 extern const oa_operation host_list_parts_operation;
+typedef struct host_list_parts_args host_list_parts_args; /* It has none: pass NULL. */
 
 /*
  * listKernels: GET /lab/v1/kernels
@@ -392,6 +401,7 @@ extern const oa_operation host_list_parts_operation;
  * List the parts, under the lab's name for them.
  */
 extern const oa_operation host_list_kernels_operation;
+typedef struct host_list_kernels_args host_list_kernels_args; /* It has none: pass NULL. */
 
 /*
  * registerKernel: POST /lab/v1/kernels
@@ -409,6 +419,7 @@ typedef struct host_register_kernel_args {
  * Describe the bindable ops.
  */
 extern const oa_operation host_describe_ops_operation;
+typedef struct host_describe_ops_args host_describe_ops_args; /* It has none: pass NULL. */
 
 /*
  * getKernelStub: GET /lab/v1/ops/{op}/stub
@@ -437,6 +448,7 @@ typedef struct host_bind_components_args {
  * Clear all bindings.
  */
 extern const oa_operation host_clear_bindings_operation;
+typedef struct host_clear_bindings_args host_clear_bindings_args; /* It has none: pass NULL. */
 
 /*
  * getParityMode: GET /lab/v1/parity
@@ -444,6 +456,7 @@ extern const oa_operation host_clear_bindings_operation;
  * Read the parity mode.
  */
 extern const oa_operation host_get_parity_mode_operation;
+typedef struct host_get_parity_mode_args host_get_parity_mode_args; /* It has none: pass NULL. */
 
 /*
  * setParityMode: PUT /lab/v1/parity
@@ -471,6 +484,7 @@ typedef struct host_set_parity_mode_alias_args {
  * Check the bound kernels against their oracles.
  */
 extern const oa_operation host_run_parity_operation;
+typedef struct host_run_parity_args host_run_parity_args; /* It has none: pass NULL. */
 
 /*
  * validateConfig: POST /lab/v1/validate
@@ -498,6 +512,7 @@ typedef struct host_bench_kernel_args {
  * List the saved Configs.
  */
 extern const oa_operation host_list_configs_operation;
+typedef struct host_list_configs_args host_list_configs_args; /* It has none: pass NULL. */
 
 /*
  * saveConfig: POST /lab/v1/configs
@@ -526,6 +541,7 @@ typedef struct host_get_config_args {
  * Identify the Host.
  */
 extern const oa_operation host_host_info_operation;
+typedef struct host_host_info_args host_host_info_args; /* It has none: pass NULL. */
 
 /*
  * hostHealth: GET /host/v1/health
@@ -533,6 +549,7 @@ extern const oa_operation host_host_info_operation;
  * Check that the Host is up.
  */
 extern const oa_operation host_host_health_operation;
+typedef struct host_host_health_args host_host_health_args; /* It has none: pass NULL. */
 
 /*
  * hostTelemetry: GET /host/v1/telemetry
@@ -540,6 +557,7 @@ extern const oa_operation host_host_health_operation;
  * Read the totals since start-up.
  */
 extern const oa_operation host_host_telemetry_op_operation;
+typedef struct host_host_telemetry_op_args host_host_telemetry_op_args; /* It has none: pass NULL. */
 
 /*
  * hostSessions: GET /host/v1/sessions
@@ -547,6 +565,7 @@ extern const oa_operation host_host_telemetry_op_operation;
  * List the store sessions and their turns.
  */
 extern const oa_operation host_host_sessions_operation;
+typedef struct host_host_sessions_args host_host_sessions_args; /* It has none: pass NULL. */
 
 /*
  * hostServed: GET /host/v1/served
@@ -554,6 +573,7 @@ extern const oa_operation host_host_sessions_operation;
  * Describe what the Host serves.
  */
 extern const oa_operation host_host_served_operation;
+typedef struct host_host_served_args host_host_served_args; /* It has none: pass NULL. */
 
 /*
  * hostHarnesses: GET /host/v1/harnesses
@@ -561,6 +581,7 @@ extern const oa_operation host_host_served_operation;
  * List the known harnesses.
  */
 extern const oa_operation host_host_harnesses_operation;
+typedef struct host_host_harnesses_args host_host_harnesses_args; /* It has none: pass NULL. */
 
 /*
  * hostPeersList: GET /host/v1/peers
@@ -568,6 +589,7 @@ extern const oa_operation host_host_harnesses_operation;
  * List the peer tokens.
  */
 extern const oa_operation host_host_peers_list_operation;
+typedef struct host_host_peers_list_args host_host_peers_list_args; /* It has none: pass NULL. */
 
 /*
  * hostPeerMint: POST /host/v1/peers
@@ -596,6 +618,7 @@ typedef struct host_host_peer_revoke_args {
  * List the surfaces that can be queried.
  */
 extern const oa_operation host_observe_surfaces_operation;
+typedef struct host_observe_surfaces_args host_observe_surfaces_args; /* It has none: pass NULL. */
 
 /*
  * observeSchema: GET /observe/v1/surfaces/{surface}/schema
@@ -636,6 +659,7 @@ typedef struct host_observe_question_args {
  * List the harness instances.
  */
 extern const oa_operation host_canopy_instances_operation;
+typedef struct host_canopy_instances_args host_canopy_instances_args; /* It has none: pass NULL. */
 
 /*
  * canopyTasks: GET /canopy/v1/tasks
@@ -643,6 +667,7 @@ extern const oa_operation host_canopy_instances_operation;
  * List the placed tasks.
  */
 extern const oa_operation host_canopy_tasks_operation;
+typedef struct host_canopy_tasks_args host_canopy_tasks_args; /* It has none: pass NULL. */
 
 /*
  * canopyTaskEvents: GET /canopy/v1/tasks/{id}/events
@@ -696,6 +721,7 @@ typedef struct host_recorder_arm_args {
  * List the racks.
  */
 extern const oa_operation host_recorder_grants_operation;
+typedef struct host_recorder_grants_args host_recorder_grants_args; /* It has none: pass NULL. */
 
 /*
  * recorderIngest: POST /recorder/v1/ingest

@@ -12,12 +12,13 @@ static const oa_outlet oa_outlets_of_search_bootstrap_web_credential[] = {
 };
 
 bool search_client_bootstrap_web_credential(
-    const oa_client *client,
+    const oa_client *client, const search_bootstrap_web_credential_args *args,
     oa_arena *arena, search_bootstrap_web_credential_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &search_bootstrap_web_credential_operation,
         .outlets = oa_outlets_of_search_bootstrap_web_credential,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };
@@ -32,12 +33,13 @@ static const oa_outlet oa_outlets_of_search_revoke_web_credential[] = {
 };
 
 bool search_client_revoke_web_credential(
-    const oa_client *client,
+    const oa_client *client, const search_revoke_web_credential_args *args,
     oa_arena *arena, search_revoke_web_credential_result *result, oa_error *error)
 {
     oa_call call = {
         .operation = &search_revoke_web_credential_operation,
         .outlets = oa_outlets_of_search_revoke_web_credential,
+        .args = args,
         .result = result,
         .result_size = sizeof *result,
     };

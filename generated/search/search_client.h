@@ -30,7 +30,7 @@ typedef struct search_bootstrap_web_credential_result {
  * Issue or rotate a browser's credential.
  */
 bool search_client_bootstrap_web_credential(
-    const oa_client *client,
+    const oa_client *client, const search_bootstrap_web_credential_args *args,
     oa_arena *arena, search_bootstrap_web_credential_result *result, oa_error *error);
 
 typedef struct search_revoke_web_credential_result {
@@ -51,7 +51,7 @@ typedef struct search_revoke_web_credential_result {
  * Revoke a browser's credential.
  */
 bool search_client_revoke_web_credential(
-    const oa_client *client,
+    const oa_client *client, const search_revoke_web_credential_args *args,
     oa_arena *arena, search_revoke_web_credential_result *result, oa_error *error);
 
 typedef struct search_search_sessions_result {

@@ -19,6 +19,7 @@ extern const oa_api search_api;
  * Issue or rotate a browser's credential.
  */
 extern const oa_operation search_bootstrap_web_credential_operation;
+typedef struct search_bootstrap_web_credential_args search_bootstrap_web_credential_args; /* It has none: pass NULL. */
 
 /*
  * revokeWebCredential: DELETE /api/web-auth/session
@@ -26,6 +27,7 @@ extern const oa_operation search_bootstrap_web_credential_operation;
  * Revoke a browser's credential.
  */
 extern const oa_operation search_revoke_web_credential_operation;
+typedef struct search_revoke_web_credential_args search_revoke_web_credential_args; /* It has none: pass NULL. */
 
 /*
  * searchSessions: GET /api/sessions

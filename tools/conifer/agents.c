@@ -47,7 +47,7 @@ static int list(cli *cli)
     host_list_profiles_result result;
     if (!remote_begin(cli, NULL, &client))
         return cli->status;
-    if (!host_client_list_profiles(&client, cli->arena, &result, &cli->error))
+    if (!host_client_list_profiles(&client, NULL, cli->arena, &result, &cli->error))
         return cli_report(cli);
     if (remote_echo(cli, &result.http))
         return CLI_OK;

@@ -49,7 +49,7 @@ static int sweep(cli *cli)
     control_sweep_gates_result result;
     if (!remote_begin(cli, NULL, &client))
         return cli->status;
-    if (!control_client_sweep_gates(&client, cli->arena, &result, &cli->error))
+    if (!control_client_sweep_gates(&client, NULL, cli->arena, &result, &cli->error))
         return cli_report(cli);
     return tell_opened(cli, &result.http, result.ok);
 }

@@ -117,7 +117,7 @@ static int show_run(cli *cli, const oa_client *client, oa_str id)
 static int list_runs(cli *cli, const oa_client *client)
 {
     host_list_workflow_runs_result result;
-    if (!host_client_list_workflow_runs(client, cli->arena, &result, &cli->error))
+    if (!host_client_list_workflow_runs(client, NULL, cli->arena, &result, &cli->error))
         return cli_report(cli);
     if (remote_echo(cli, &result.http))
         return CLI_OK;

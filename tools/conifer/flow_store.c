@@ -34,8 +34,8 @@ static int list(cli *cli)
     host_list_builtin_workflows_result built_in;
     if (!remote_begin(cli, NULL, &client))
         return cli->status;
-    if (!host_client_list_workflows(&client, cli->arena, &stored, &cli->error) ||
-        !host_client_list_builtin_workflows(&client, cli->arena, &built_in, &cli->error))
+    if (!host_client_list_workflows(&client, NULL, cli->arena, &stored, &cli->error) ||
+        !host_client_list_builtin_workflows(&client, NULL, cli->arena, &built_in, &cli->error))
         return cli_report(cli);
     if (!cli->json) {
         print_catalog(cli, stored.ok, built_in.ok->builtins);

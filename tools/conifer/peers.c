@@ -11,7 +11,7 @@ static int list(cli *cli)
     host_host_peers_list_result result;
     if (!remote_begin(cli, NULL, &client))
         return cli->status;
-    if (!host_client_host_peers_list(&client, cli->arena, &result, &cli->error))
+    if (!host_client_host_peers_list(&client, NULL, cli->arena, &result, &cli->error))
         return cli_report(cli);
     if (remote_echo(cli, &result.http))
         return CLI_OK;

@@ -51,7 +51,8 @@ static int pending(cli *cli)
     if (!remote_begin(cli, flags, &client))
         return cli->status;
     bool has_ids = cli->operands.count > 0;
-    if (!host_client_list_pending(&client, cli->arena, &queue, &cli->error) || (has_ids && !keep_named(cli, &queue.ok)))
+    if (!host_client_list_pending(&client, NULL, cli->arena, &queue, &cli->error) ||
+        (has_ids && !keep_named(cli, &queue.ok)))
         return cli_report(cli);
 
     if (review.value && queue.ok.count > 0)
@@ -106,7 +107,7 @@ static int discard(cli *cli)
     host_list_pending_result queue = {0};
     if (!begin_settling(cli, flags, &all, &client))
         return cli->status;
-    bool discarded = !all.value || host_client_list_pending(&client, cli->arena, &queue, &cli->error);
+    bool discarded = !all.value || host_client_list_pending(&client, NULL, cli->arena, &queue, &cli->error);
     for (size_t i = 0; i < queue.ok.count; i++)
         OA_APPEND(cli->arena, &cli->operands, queue.ok.items[i].id);
     for (size_t i = 0; discarded && i < cli->operands.count; i++)

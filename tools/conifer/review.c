@@ -130,7 +130,7 @@ static host_pending_change_list choose(cli *cli, host_pending_change_list queue,
 bool review_changes(cli *cli, const oa_client *client, const oa_str_list *ids, review_mode mode)
 {
     host_list_pending_result queue;
-    if (!host_client_list_pending(client, cli->arena, &queue, &cli->error))
+    if (!host_client_list_pending(client, NULL, cli->arena, &queue, &cli->error))
         return false;
     host_pending_change_list changes = choose(cli, queue.ok, ids);
     FILE *stream = ids ? stderr : stdout;

@@ -39,7 +39,7 @@ static void add_session(display_table *table, const host_session *session)
 static int print_feed(cli *cli, const oa_client *client, bool all)
 {
     host_list_sessions_result result;
-    if (!host_client_list_sessions(client, cli->arena, &result, &cli->error))
+    if (!host_client_list_sessions(client, NULL, cli->arena, &result, &cli->error))
         return cli_report(cli);
     if (remote_echo(cli, &result.http))
         return CLI_OK;

@@ -34,6 +34,9 @@ typedef struct js_client {
 /* Gives everything its JavaScript name. */
 js_client js_name(emitter *e);
 
+/* Of an api_type, or of an api_schema that is an alias. NULL for a type that is written where it is used. */
+const char *js_name_of(const js_client *self, const void *what);
+
 /* NULL if the operation has no pages, or after reporting what is wrong with them. It has no name yet. */
 js_pager *js_read_pager(api *contract, const api_operation *operation);
 

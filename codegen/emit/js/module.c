@@ -8,9 +8,8 @@ static const char *const media_names[] = {
 };
 
 static const char *const style_names[] = {
-    [OA_STYLE_JSON] = "json",
-    [OA_STYLE_SPREAD] = "spread",
-    [OA_STYLE_DEEP] = "deep",
+    [OA_STYLE_JSON] = "json",   [OA_STYLE_SPREAD] = "spread", [OA_STYLE_DEEP] = "deep",
+    [OA_STYLE_LABEL] = "label", [OA_STYLE_MATRIX] = "matrix",
 };
 
 static void write_parameter(oa_buf *out, const oa_parameter *parameter, oa_str key)
@@ -23,7 +22,8 @@ static void write_parameter(oa_buf *out, const oa_parameter *parameter, oa_str k
         oa_buf_puts(out, ", required: true");
     if (parameter->style != OA_STYLE_PLAIN)
         oa_buf_printf(out, ", style: \"%s\"", style_names[parameter->style]);
-    else if (parameter->delimiter && (parameter->in == OA_IN_QUERY || parameter->delimiter != ','))
+    if (parameter->delimiter && (parameter->field.ref.type->accepts & OA_JSON_ARRAY) &&
+        (parameter->in == OA_IN_QUERY || parameter->delimiter != ','))
         oa_buf_printf(out, ", delimiter: \"%c\"", parameter->delimiter);
     oa_buf_puts(out, " },\n");
 }

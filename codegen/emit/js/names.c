@@ -43,9 +43,14 @@ static const char *claim(table *taken, const char *base, const char *reserved)
     return name.ptr;
 }
 
+const char *js_name_of(const js_client *self, const void *what)
+{
+    return table_get(&self->type_names, what, (oa_str){0});
+}
+
 static void name_type(js_client *self, table *taken, const void *what, oa_str name)
 {
-    if (!table_get(&self->type_names, what, (oa_str){0}))
+    if (!js_name_of(self, what))
         table_add(&self->type_names, what, (oa_str){0}, claim(taken, cased(name, true, self->arena), RESERVED_TYPES));
 }
 

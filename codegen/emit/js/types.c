@@ -13,11 +13,6 @@ static void add(const js_client *self, oa_str_list *options, const char *type)
     OA_APPEND(self->arena, options, oa_cstr(type));
 }
 
-static const char *name_of(const js_client *self, const void *what)
-{
-    return table_get(&self->type_names, what, (oa_str){0});
-}
-
 /* As an operand of `&` or `[]`. */
 static const char *operand(const js_client *self, oa_str_list options, int indent)
 {
@@ -164,7 +159,7 @@ static void add_definition(const js_client *self, const api_type *type, int inde
 
 static void add_use(const js_client *self, oa_ref ref, int indent, oa_str_list *options)
 {
-    const char *name = name_of(self, ref.type);
+    const char *name = js_name_of(self, ref.type);
     if (name)
         add(self, options, name);
     else
@@ -193,14 +188,14 @@ void js_emit_types(const js_client *self, oa_buf *out)
     for (size_t i = 0; i < contract->types.count; i++) {
         const api_type *type = contract->types.items[i];
         oa_str_list options = {0};
-        if (!name_of(self, type))
+        if (!js_name_of(self, type))
             continue;
         add_definition(self, type, 0, &options);
-        declare(out, type->schema, name_of(self, type), js_either(self, options, 0));
+        declare(out, type->schema, js_name_of(self, type), js_either(self, options, 0));
     }
     for (size_t i = 0; i < contract->schemas.count; i++) {
         const api_schema *alias = &contract->schemas.items[i];
         if (alias->is_alias)
-            declare(out, alias->schema, name_of(self, alias), js_type(self, alias->ref, 0));
+            declare(out, alias->schema, js_name_of(self, alias), js_type(self, alias->ref, 0));
     }
 }

@@ -43,17 +43,32 @@ static void add_repeated(draft *self, oa_location in, oa_str name, const oa_json
             add_pair(self, in, name, text_of(&items.items[i], self->arena));
 }
 
-static bool add_delimited(draft *self, const oa_parameter *parameter, oa_json_array items)
+/* What goes before an item: the mark of its style, or the delimiter. */
+static void add_mark(oa_buf *out, const oa_parameter *parameter, bool is_first)
 {
+    if (parameter->style == OA_STYLE_MATRIX && (is_first || parameter->delimiter == ';')) {
+        oa_buf_putc(out, ';');
+        oa_url_escape(out, parameter->field.name);
+        oa_buf_putc(out, '=');
+    } else if (is_first) {
+        oa_buf_puts(out, parameter->style == OA_STYLE_LABEL ? "." : "");
+    } else if (parameter->delimiter == ',') {
+        oa_buf_putc(out, ',');
+    } else {
+        add_text(out, parameter->in, (oa_str){&parameter->delimiter, 1});
+    }
+}
+
+static bool add_delimited(draft *self, const oa_parameter *parameter, const oa_json *value)
+{
+    bool is_list = value->kind == OA_JSON_ARRAY;
+    oa_json_array items = is_list ? value->array : (oa_json_array){value, 1};
     oa_buf joined = {.arena = self->arena};
     for (size_t i = 0; i < items.count; i++) {
         oa_str text = text_of(&items.items[i], self->arena);
-        if (memchr(text.ptr, parameter->delimiter, text.len))
+        if (is_list && memchr(text.ptr, parameter->delimiter, text.len))
             return refuse(self, parameter, "has an item that holds the list's own separator");
-        if (i > 0 && parameter->delimiter == ',')
-            oa_buf_putc(&joined, ',');
-        else if (i > 0)
-            add_text(&joined, parameter->in, (oa_str){&parameter->delimiter, 1});
+        add_mark(&joined, parameter, i == 0);
         add_text(&joined, parameter->in, text);
     }
     OA_APPEND(self->arena, &self->pairs[parameter->in], {.name = parameter->field.name, .value = oa_buf_str(&joined)});
@@ -92,10 +107,10 @@ static bool add_parameter(draft *self, const oa_parameter *parameter, const void
 
     if (parameter->style == OA_STYLE_JSON)
         add_pair(self, parameter->in, field->name, oa_json_text(value, self->arena));
-    else if (parameter->style != OA_STYLE_PLAIN && value->kind == OA_JSON_OBJECT)
+    else if (parameter->in == OA_IN_QUERY && parameter->style != OA_STYLE_PLAIN && value->kind == OA_JSON_OBJECT)
         add_members(self, parameter, value->object);
-    else if (parameter->delimiter && value->kind == OA_JSON_ARRAY)
-        return add_delimited(self, parameter, value->array);
+    else if (parameter->in == OA_IN_PATH || (parameter->delimiter && value->kind == OA_JSON_ARRAY))
+        return add_delimited(self, parameter, value);
     else
         add_repeated(self, parameter->in, field->name, value);
     return true;

@@ -45,29 +45,60 @@ function repeated(name, value) {
 }
 
 /**
+ * The items of a list that is written between delimiters, or the text of a single value.
+ * @param {Parameter} parameter
+ * @param {unknown} value
+ */
+function itemsOf(parameter, value) {
+  const items = repeated(parameter.name, value).map(([, text]) => text);
+  if (Array.isArray(value) && items.some((item) => item.includes(parameter.delimiter ?? ",")))
+    throw new TypeError(`"${keyOf(parameter)}" has an item that holds the list's own separator`);
+  return items;
+}
+
+/**
  * @param {Parameter} parameter
  * @param {unknown} value
  * @returns {Pair[]}
  */
-function pairsOf({ name, in: place, style, delimiter }, value) {
+function pairsOf(parameter, value) {
+  const { name, in: place, style, delimiter } = parameter;
   if (value == null) return [];
   if (style === "json") return [[name, stringifyJson(value)]];
   if (style && typeof value === "object")
     return Object.entries(value).flatMap(([key, part]) => repeated(style === "deep" ? `${name}[${key}]` : key, part));
-  const pairs = repeated(name, value);
-  if (pairs.length === 0 || (place === "query" && !delimiter)) return pairs;
-  return [[name, pairs.map(([, text]) => text).join(delimiter ?? ",")]];
+  if (place === "query" && !delimiter) return repeated(name, value);
+  const items = itemsOf(parameter, value);
+  return items.length > 0 ? [[name, items.join(delimiter ?? ",")]] : [];
+}
+
+/**
+ * A path parameter, escaped but for the marks of its style.
+ * @param {Parameter} parameter
+ * @param {unknown} value
+ */
+function pathTextOf(parameter, value) {
+  const { name, style, delimiter = "," } = parameter;
+  if (style === "json") return encodeURIComponent(stringifyJson(value));
+  const lead = style === "matrix" ? `;${encodeURIComponent(name)}=` : style === "label" ? "." : "";
+  const items = itemsOf(parameter, value).map(encodeURIComponent);
+  return lead + items.join(delimiter === ";" ? lead : delimiter);
 }
 
 /**
  * URLs resolve "." and ".." even when they are escaped, so such a value would reach another operation.
  * @param {Operation} operation
- * @param {Map<string, string>} values
+ * @param {Arguments} args
  */
-function fillPath(operation, values) {
+function fillPath(operation, args) {
+  const values = new Map(
+    (operation.parameters ?? [])
+      .filter((parameter) => parameter.in === "path")
+      .map((parameter) => [parameter.name, pathTextOf(parameter, given(args, keyOf(parameter)))]),
+  );
   /** @param {string} template */
   const fillSegment = (template) => {
-    const segment = template.replace(/\{([^}]*)\}/g, (_, name) => encodeURIComponent(values.get(name) ?? ""));
+    const segment = template.replace(/\{([^}]*)\}/g, (_, name) => values.get(name) ?? "");
     if (segment !== template && /^\.{0,2}$/.test(segment))
       throw new TypeError(`${operation.name}: ${template} cannot be "${segment}"`);
     return segment;
@@ -102,7 +133,7 @@ export function describeRequest(operation, args) {
       .filter((parameter) => parameter.in === place)
       .flatMap((parameter) => pairsOf(parameter, given(args, keyOf(parameter))));
   return {
-    path: fillPath(operation, new Map(pairsIn("path"))),
+    path: fillPath(operation, args),
     query: pairsIn("query"),
     headers: pairsIn("header"),
     cookies: pairsIn("cookie").map(([name, text]) => `${name}=${encodeURIComponent(text)}`),

@@ -107,33 +107,72 @@ static oa_str member_key(const oa_parameter *parameter, oa_str name)
     return parameter->style != OA_STYLE_DEEP && field_type(field->ref.type, name) ? name : (oa_str){0};
 }
 
+static bool is_list(const oa_type *type, size_t value_count)
+{
+    return (type->accepts & OA_JSON_ARRAY) && (value_count > 1 || !(type->accepts & ~(OA_JSON_ARRAY | OA_JSON_NULL)));
+}
+
+/* The value of the member `key`, from every query name that sets it. False if a single one is given twice. */
+static bool read_member(const oa_input *input, const oa_parameter *parameter, oa_str key, oa_json *value)
+{
+    const oa_type *object = parameter->field.ref.type;
+    const oa_type *type = field_type(object, key) ? field_type(object, key) : object->extra.type;
+    bool as_list = type && is_list(type, 1);
+    item_list list = {0};
+    for (size_t i = 0; i < input->query.count; i++) {
+        oa_pair pair = input->query.items[i];
+        if (!oa_str_equal(member_key(parameter, pair.name), key))
+            continue;
+        if (!oa_utf8_is_valid(pair.value))
+            return false;
+        OA_APPEND(input->arena, &list, read_value(as_list ? item_type(type) : type, pair.value, input->arena));
+    }
+    *value = (oa_json){.kind = OA_JSON_ARRAY, .array = {list.items, list.count}};
+    if (!as_list && list.count == 1)
+        *value = list.items[0];
+    return as_list || list.count == 1;
+}
+
 /* An object that is spread over the query, or NULL if no part of it is there. */
 static const oa_json *gather_object(const oa_input *input, const oa_parameter *parameter, oa_decoder *decoder)
 {
-    const oa_field *field = &parameter->field;
     oa_arena *arena = input->arena;
     oa_json object = {.kind = OA_JSON_OBJECT};
     member_list members = {0};
     for (size_t i = 0; i < input->query.count; i++) {
-        oa_pair pair = input->query.items[i];
-        oa_str key = member_key(parameter, pair.name);
-        if (!key.ptr)
+        oa_str key = member_key(parameter, input->query.items[i].name);
+        if (key.len == 0 || oa_json_find(&object, key))
             continue;
-        if (oa_json_find(&object, key) || !oa_utf8_is_valid(key) || !oa_utf8_is_valid(pair.value)) {
+        oa_json value;
+        if (!oa_utf8_is_valid(key) || !read_member(input, parameter, key, &value)) {
             oa_bind_refuse(decoder, OA_STR("must give each member once, in UTF-8"));
             break;
         }
-        const oa_type *type = field_type(field->ref.type, key);
-        oa_json value = read_value(type ? type : field->ref.type->extra.type, pair.value, arena);
         OA_APPEND(arena, &members, (oa_json_member){oa_str_copy(arena, key), value});
         object.object = (oa_json_object){members.items, members.count};
     }
     return members.count > 0 ? oa_arena_copy(arena, &object, sizeof object) : NULL;
 }
 
-static bool is_list(const oa_type *type, size_t value_count)
+/* Takes the marks of the label or the matrix style off a path's value. NULL, or the mark that is missing. */
+static const char *unmark(const oa_parameter *parameter, oa_str_list *texts, oa_arena *arena)
 {
-    return (type->accepts & OA_JSON_ARRAY) && (value_count > 1 || !(type->accepts & ~(OA_JSON_ARRAY | OA_JSON_NULL)));
+    bool is_matrix = parameter->style == OA_STYLE_MATRIX;
+    if (texts->count == 0 || !(is_matrix || parameter->style == OA_STYLE_LABEL))
+        return NULL;
+    oa_str mark = is_matrix ? oa_str_format(arena, ";%s=", parameter->field.name.ptr) : OA_STR(".");
+    oa_str rest = texts->items[0];
+    texts->count = 0;
+    do {
+        if (!oa_str_starts_with(rest, mark.ptr))
+            return mark.ptr;
+        rest = oa_str_slice(rest, mark.len, rest.len);
+        const char *next = parameter->delimiter == ';' ? memchr(rest.ptr, ';', rest.len) : NULL;
+        size_t length = next ? (size_t)(next - rest.ptr) : rest.len;
+        OA_APPEND(arena, texts, oa_str_copy(arena, oa_str_slice(rest, 0, length)));
+        rest = oa_str_slice(rest, length, rest.len);
+    } while (rest.len > 0);
+    return NULL;
 }
 
 /* What is wrong with the texts themselves, or NULL. */
@@ -176,9 +215,12 @@ static void bind_parameter(const oa_input *input, const oa_parameter *parameter,
 {
     const oa_type *type = parameter->field.ref.type;
     oa_str_list texts = collect(input, parameter);
+    const char *missing_mark = unmark(parameter, &texts, input->arena);
     bool as_list = parameter->style != OA_STYLE_JSON && is_list(type, texts.count);
     const char *fault = fault_in(texts, as_list);
-    if (texts.count == 0) {
+    if (missing_mark) {
+        oa_bind_refuse(decoder, oa_str_format(input->arena, "must start with \"%s\"", missing_mark));
+    } else if (texts.count == 0) {
         bind_absent(input, parameter, decoder, args);
     } else if (fault) {
         oa_bind_refuse(decoder, oa_cstr(fault));

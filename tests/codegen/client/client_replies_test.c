@@ -40,7 +40,7 @@ static void answer(int status, const char *media_type, const char *body)
 static bool get(int status, const char *media_type, const char *body)
 {
     answer(status, media_type, body);
-    return shop_client_get_item(&client, test_arena(), &result, &error);
+    return shop_client_get_item(&client, NULL, test_arena(), &result, &error);
 }
 
 START_TEST(only_the_member_of_the_reply_that_came_is_set)
@@ -125,7 +125,7 @@ START_TEST(a_body_past_the_limit_fails_unless_it_is_taken_as_it_arrives)
 START_TEST(a_cookie_that_the_server_sets_can_be_read)
 {
     script = "HTTP/1.1 204 X\r\nSet-Cookie: other=1\r\nset-cookie: key=a=b; Path=/; HttpOnly\r\n\r\n";
-    assert_ok(shop_client_get_item(&client, test_arena(), &result, &error), error);
+    assert_ok(shop_client_get_item(&client, NULL, test_arena(), &result, &error), error);
     assert_str(oa_client_cookie(&result.http, "key"), "a=b");
     ck_assert_ptr_null(oa_client_cookie(&result.http, "Path").ptr);
 }
@@ -144,8 +144,8 @@ static bool watch(const char *expected)
 {
     oa_buf notes = {.arena = test_arena()};
     shop_watch_result watched;
-    bool ended = shop_client_watch(&client, &(shop_watch_stream){.context = &notes, .ok = note_event}, test_arena(),
-                                   &watched, &error);
+    bool ended = shop_client_watch(&client, NULL, &(shop_watch_stream){.context = &notes, .ok = note_event},
+                                   test_arena(), &watched, &error);
     assert_str(oa_buf_str(&notes), expected);
     ck_assert(watched.ok == ended);
     return ended;
@@ -157,7 +157,7 @@ START_TEST(a_stream_gives_each_line_and_unknown_variants_too)
            JSON({"type": "sold", "name": "fir"}) "\r\n\n" JSON({"type": "restocked"}) "\n" JSON({"type": "sold", "name": "yew"}));
     assert_ok(watch("fir restocked yew "), error);
     shop_watch_result unheard;
-    assert_ok(shop_client_watch(&client, NULL, test_arena(), &unheard, &error), error);
+    assert_ok(shop_client_watch(&client, NULL, NULL, test_arena(), &unheard, &error), error);
 }
 
 START_TEST(lines_come_before_the_end_and_a_callback_can_hang_up)

@@ -102,34 +102,77 @@ START_TEST(each_style_is_written_as_openapi_spells_it)
     assert_str(heard.body, "{\"name\":\"fir\"}");
 }
 
-static oa_str spell(const shop_echo_args *args, oa_arena *arena)
+static oa_str spell(const oa_operation *operation, const void *args, oa_arena *arena)
 {
     oa_buf text = {.arena = arena};
-    for (size_t i = 0; i < shop_echo_operation.parameter_count; i++)
-        oa_encode_field(&shop_echo_operation.parameters[i].field, args, &text);
-    oa_encode_field(&shop_echo_operation.body, args, &text);
+    for (size_t i = 0; i < operation->parameter_count; i++)
+        oa_encode_field(&operation->parameters[i].field, args, &text);
+    if (operation->request.media != OA_MEDIA_NONE)
+        oa_encode_field(&operation->body, args, &text);
     return oa_buf_str(&text);
 }
 
 static int remember(oa_exchange *exchange, void *args)
 {
-    heard.body = spell(args, &heard_arena);
+    heard.body = spell(oa_exchange_context(exchange), args, &heard_arena);
     return oa_reply_bytes(exchange, 204, NULL, (oa_str){0});
+}
+
+/* Points the client at a real server with one operation. */
+static oa_server *serve(const oa_operation *operation)
+{
+    static oa_route route;
+    static const oa_route_table table = {.api = &shop_api, .routes = &route, .route_count = 1};
+    static const oa_mount mount = {.table = &table};
+    static const oa_listener listener = {0};
+    route = (oa_route){.operation = operation, .serve = remember};
+    oa_server_options options = {
+        .listeners = &listener, .listener_count = 1, .mounts = &mount, .mount_count = 1, .context = (void *)operation};
+    oa_server *real = oa_server_start(&options, &error);
+    assert_ok(real, error);
+    client.base_url = test_format("http://127.0.0.1:%d", oa_server_port(real, 0));
+    return real;
+}
+
+static shop_mark_args marks(void)
+{
+    static oa_str words[] = {OA_STR_INIT("a&b"), OA_STR_INIT("c")};
+    static shop_page page = {.sort = {.items = words, .count = 2}};
+    oa_str_list list = {.items = words, .count = 2};
+    return (shop_mark_args){.dot = 1.5, .dots = list, .one = 7, .each = list, .all = list, .page = &page};
+}
+
+START_TEST(a_path_has_the_marks_of_its_styles)
+{
+    shop_mark_args args = marks();
+    assert_ok(shop_client_mark(&client, &args, test_arena(), &(shop_mark_result){0}, &error), error);
+    ck_assert_str_eq(heard.target, "/marks/.1.5/.a%26b.c/;one=7/;each=a%26b;each=c/;all=a%26b,c?sort=a%26b&sort=c");
+}
+
+START_TEST(the_server_reads_the_marks_and_misses_them)
+{
+    oa_server *real = serve(&shop_mark_operation);
+    shop_mark_args args = marks();
+    assert_ok(shop_client_mark(&client, &args, test_arena(), &(shop_mark_result){0}, &error), error);
+    assert_str(heard.body, spell(&shop_mark_operation, &args, test_arena()).ptr);
+
+    oa_http_request request = {.method = "GET",
+                               .url = test_format("%s/marks/1/.a/;two=7/;each=a;b/;all=", client.base_url)};
+    oa_http_reply reply;
+    assert_ok(oa_http_send(NULL, &request, test_arena(), &reply, &error), error);
+    ck_assert_int_eq(reply.status, 400);
+    assert_contains(reply.body.ptr, "\"/path/dot\",\"message\":\"must start with \\\".\\\"");
+    assert_contains(reply.body.ptr, "must start with \\\";one=");
+    assert_contains(reply.body.ptr, "must start with \\\";each=");
+    oa_server_stop(real);
 }
 
 START_TEST(the_server_reads_what_the_client_wrote)
 {
-    oa_route route = {.operation = &shop_echo_operation, .serve = remember};
-    oa_route_table table = {.api = &shop_api, .routes = &route, .route_count = 1};
-    oa_server_options options = {
-        .listeners = &(oa_listener){0}, .listener_count = 1, .mounts = &(oa_mount){.table = &table}, .mount_count = 1};
-    oa_server *real = oa_server_start(&options, &error);
-    assert_ok(real, error);
-    client.base_url = test_format("http://127.0.0.1:%d", oa_server_port(real, 0));
-
+    oa_server *real = serve(&shop_echo_operation);
     shop_echo_args args = most();
     assert_ok(echo(args), error);
-    assert_str(heard.body, spell(&args, test_arena()).ptr);
+    assert_str(heard.body, spell(&shop_echo_operation, &args, test_arena()).ptr);
 
     args.body = &(shop_item){.name = OA_STR("redwood")};
     ck_assert(!echo(args));
@@ -212,6 +255,8 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, what_is_unset_is_not_sent);
     tcase_add_test(tests, each_style_is_written_as_openapi_spells_it);
+    tcase_add_test(tests, a_path_has_the_marks_of_its_styles);
+    tcase_add_test(tests, the_server_reads_the_marks_and_misses_them);
     tcase_add_test(tests, the_server_reads_what_the_client_wrote);
     tcase_add_test(tests, what_would_change_its_meaning_on_the_way_is_refused);
     tcase_add_test(tests, credentials_go_with_each_call);

@@ -27,6 +27,18 @@ paths:
           text/csv: {}
       responses:
         '204': {description: Heard.}
+  /marks/{dot}/{dots}/{one}/{each}/{all}:
+    get:
+      operationId: mark
+      parameters:
+        - {name: dot, in: path, required: true, style: label, explode: true, schema: {type: number}}
+        - {name: dots, in: path, required: true, style: label, explode: true, schema: &words {type: array, items: {type: string}}}
+        - {name: one, in: path, required: true, style: matrix, schema: {type: integer}}
+        - {name: each, in: path, required: true, style: matrix, explode: true, schema: *words}
+        - {name: all, in: path, required: true, style: matrix, schema: *words}
+        - {name: page, in: query, schema: {allOf: [$ref: '#/components/schemas/Page']}}
+      responses:
+        '204': {description: Heard.}
   /item:
     get:
       operationId: getItem
@@ -75,6 +87,10 @@ components:
         width: {type: integer}
         unit: {type: string}
       additionalProperties: false
+    Page:
+      type: object
+      properties:
+        sort: {$ref: '#/components/schemas/Words'}
     Item:
       type: object
       properties:

@@ -2,7 +2,7 @@
 #
 # A case with `request` and `reply` changes a schema, and is run with it on each side. One with `verdict` changes an
 # operation's path item. `says` is part of the output. `oasdiff` names each run in which that tool, unlike ours, does or
-# does not find an error; docs/contracts.md gives the reasons.
+# does not find an error; docs/contracts.md gives the reasons. `schemas before` and `schemas after` are named schemas.
 
 # Prose and spelling
 - name: prose
@@ -208,6 +208,67 @@
 - {name: a negation comes, before: {type: string}, after: {type: string, not: {const: a}}, request: breaking,
    reply: additive, oasdiff: [request]}
 
+# Schemas in several parts
+- name: a base gains a required property
+  before: &heir {allOf: [{$ref: '#/components/schemas/Base'}, {properties: {own: {type: string}}}]}
+  after: *heir
+  schemas before: &lax {Base: {type: object, properties: {a: {type: string}}}}
+  schemas after: &strict {Base: {type: object, required: [a], properties: {a: {type: string}}}}
+  request: breaking
+  reply: additive
+- {name: a base requires less, before: *heir, after: *heir, schemas before: *strict, schemas after: *lax,
+   request: additive, reply: breaking}
+- name: an heir that only a discriminator reaches gains a required property
+  before: &pet {$ref: '#/components/schemas/Pet'}
+  after: *pet
+  schemas before:
+    Pet: &base {type: object, properties: {t: {type: string}}, discriminator: {propertyName: t}}
+    Cat: {allOf: [*pet, {properties: {a: {type: string}}}]}
+  schemas after: {Pet: *base, Cat: {allOf: [*pet, {required: [a], properties: {a: {type: string}}}]}}
+  request: breaking
+  reply: additive
+  oasdiff: [request]
+- name: checks split into allOf
+  before: {type: string, format: date, minLength: 1, maxLength: 20}
+  after: {allOf: [{maxLength: 30}, {type: string, format: date, minLength: 1}], maxLength: 20}
+  request: none
+  reply: none
+- name: one part of an allOf narrows another's enum
+  before: {allOf: [{type: string, enum: [a, b]}, {enum: [a, b, c]}]}
+  after: {allOf: [{type: string, enum: [a]}, {enum: [a, b, c]}]}
+  request: breaking
+  reply: additive
+- name: a part of an allOf gains an unenforced keyword
+  before: {allOf: [{type: object}]}
+  after: {allOf: [{type: object}, {dependentRequired: {title: [b]}}]}
+  request: breaking
+  reply: additive
+  says: '"dependentRequired" is new'
+- name: a negation changes through a reference
+  before: &negated {not: {type: array, items: {$ref: '#/components/schemas/Base'}}}
+  after: *negated
+  schemas before: *strict
+  schemas after: *lax
+  request: breaking
+  says: '"not" has changed'
+  oasdiff: [request]
+- name: a required name becomes a property
+  before: {type: object, required: [b], properties: {a: {type: string}}}
+  after: {type: object, required: [b], properties: {a: {type: string}, b: {type: string}}}
+  reply: additive
+- name: another property will do, before the others
+  before: {type: object, properties: &abc {a: {}, b: {}, c: {}}, oneOf: [{required: [a]}, {required: [b]}]}
+  after: {type: object, properties: *abc, oneOf: [{required: [c]}, {required: [a]}, {required: [b]}]}
+  request: additive
+- name: a discriminator comes
+  before: {anyOf: &pets [*pet, {$ref: '#/components/schemas/Base'}]}
+  after: {anyOf: *pets, discriminator: {propertyName: t}}
+  schemas before: &untagged {Pet: {type: object, properties: {t: {type: string}}}, Base: {type: object}}
+  schemas after: *untagged
+  request: breaking
+  says: the discriminator t is new
+  oasdiff: [request]
+
 # Operations
 - name: an operation's prose
   before: {get: {summary: Old., tags: [a], responses: &ok {'200': {description: Fine.}}}}
@@ -284,3 +345,16 @@
 - {name: a credential is refused, before: *either, after: *bearer, verdict: breaking}
 - {name: an extension's data, before: {get: {x-page: {by: cursor}, responses: *ok}},
    after: {get: {x-page: {by: offset}, responses: *ok}}, verdict: warning}
+- name: a status leaves its range, with another type
+  before: &ranged {get: {responses: {'200': {description: Fine.}, 4XX: {description: No., content: *json}}}}
+  after: {get: {responses: {'200': {description: Fine.}, 4XX: {description: No., content: *json},
+          '404': &counted {description: Gone., content: {application/json: {schema: {type: integer}}}}}}}
+  verdict: breaking
+  oasdiff: [verdict]
+- {name: a status joins a range of another type, before: {get: {responses: {'200': {description: Fine.}, '404': *counted}}},
+   after: *ranged, verdict: breaking, oasdiff: [verdict]}
+- name: a request's media type becomes a range
+  before: {post: {requestBody: {content: {image/png: {}}}, responses: *ok}}
+  after: {post: {requestBody: {content: {image/*: {}}}, responses: *ok}}
+  verdict: additive
+  oasdiff: [verdict]

@@ -2,10 +2,11 @@
 
 #include "codegen/load/sources.h"
 
-#define CONTRACT                                                                                        \
-    "{\"openapi\": \"3.1.0\", \"info\": {\"title\": \"Things\", \"version\": \"1\"},"                   \
-    " \"components\": {\"securitySchemes\": {\"bearer\": {\"type\": \"http\", \"scheme\": \"bearer\"}," \
-    " \"key\": {\"type\": \"apiKey\", \"in\": \"header\", \"name\": \"Key\"}}}, \"paths\": {\"/things\": %s}}"
+#define CONTRACT                                                                                              \
+    "{\"openapi\": \"3.1.0\", \"info\": {\"title\": \"Things\", \"version\": \"1\"},"                         \
+    " \"components\": {\"securitySchemes\": {\"bearer\": {\"type\": \"http\", \"scheme\": \"bearer\"},"       \
+    " \"key\": {\"type\": \"apiKey\", \"in\": \"header\", \"name\": \"Key\"}}, \"schemas\": %s}, \"paths\": " \
+    "{\"/things\": %s}}"
 #define CONTENT                                                                                          \
     "\"content\": {\"application/json\": {\"schema\": {\"type\": \"object\", \"required\": [\"value\"]," \
     " \"properties\": {\"value\": %s}}}}"
@@ -40,7 +41,8 @@ static void write_contract(const char *path, const diff_run *run, const char *ve
         part = test_format(IN_REQUEST, part);
     if (strcmp(run->side, "reply") == 0)
         part = test_format(IN_REPLY, part);
-    test_write_file(path, test_format(CONTRACT, part));
+    const oa_json *schemas = oa_json_get(run->entry, test_format("schemas %s", version));
+    test_write_file(path, test_format(CONTRACT, schemas ? oa_json_text(schemas, test_arena()).ptr : "{}", part));
 }
 
 diff_run diff_run_prepare(int index)

@@ -87,6 +87,9 @@
   says: |
     api.yaml:5:106: warning: cannot open gone.yaml: No such file or directory
     api.yaml:5:63: warning: this discriminator does not tell every variant apart, so each is tried in turn
+- schema: '{type: object, discriminator: {propertyName: t}}'
+  says: |
+    api.yaml:5:22: warning: "discriminator" is not enforced without a oneOf or anyOf beside it
 
 - paths: 'pets: {}'
   says: |
@@ -118,3 +121,9 @@
 - paths: '/pets: {post: {callbacks: {}}}'
   says: |
     api.yaml:3:18: warning: no code is generated for callbacks
+- paths: '/pets: {post: {requestBody: {content: {image/png: {schema: {format: binary, maxLength: 9}}}}}}'
+  says: |
+    api.yaml:3:54: warning: this schema is not enforced: the handler gets "image/png" as bytes
+- paths: '/pets: {get: {parameters: [{name: a, in: query, style: matrix}]}}'
+  says: |
+    api.yaml:3:51: warning: "matrix" is no style of a query parameter, so the value is read as it stands

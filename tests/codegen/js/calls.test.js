@@ -41,6 +41,17 @@ test("parameters are written in their styles, and stay text", async (t) => {
   assert.deepEqual([headers["content-type"], body], [undefined, ""]);
 });
 
+test("a path has the marks of its styles, and no item may hold its list's separator", async (t) => {
+  const { baseUrl, requests } = await serve(t, {});
+  const zoo = new ZooClient({ baseUrl });
+  const words = ["a&b", "c"];
+  const args = { dot: 1.5, dots: words, one: 7, each: words, all: words };
+  await zoo.mark(args);
+  assert.equal(requests[0].url, "/marks/.1.5/.a%26b.c/;one=7/;each=a%26b;each=c/;all=a%26b,c");
+  await assert.rejects(zoo.mark({ ...args, dots: ["a.b"] }), /"dots" has an item that holds the list's own separator/);
+  await assert.rejects(zoo.putPen({ ...pen, "X-Trace": ["a,b"] }), /"X-Trace" has an item that holds/);
+});
+
 test("arguments that make no request are refused by name", async (t) => {
   const { baseUrl, requests } = await serve(t);
   const zoo = new ZooClient({ baseUrl });

@@ -25,6 +25,17 @@ paths:
         '200': {description: The pen., content: {application/json: {schema: {$ref: '#/components/schemas/Pen'}}}}
         '404': {description: No pen., content: {application/json: {schema: {$ref: '#/components/schemas/Error'}}}}
         5XX: {description: Broken., content: {text/plain: {schema: {type: string}}}}
+  /marks/{dot}/{dots}/{one}/{each}/{all}:
+    get:
+      operationId: mark
+      parameters:
+        - {name: dot, in: path, required: true, style: label, explode: true, schema: {type: number}}
+        - {name: dots, in: path, required: true, style: label, explode: true, schema: &words {type: array, items: {type: string}}}
+        - {name: one, in: path, required: true, style: matrix, schema: {type: integer}}
+        - {name: each, in: path, required: true, style: matrix, explode: true, schema: *words}
+        - {name: all, in: path, required: true, style: matrix, schema: *words}
+      responses:
+        '204': {description: Heard.}
   /animals:
     get:
       operationId: watch

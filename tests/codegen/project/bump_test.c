@@ -78,6 +78,48 @@ START_TEST(a_breaking_change_is_refused_whatever_the_version)
     assert_contains(test_read_file("generated/notes/notes_types.h"), "CROSS");
 }
 
+/* Each of these is additive on the wire. */
+static const struct {
+    const char *old, *replacement, *says;
+} thefts[] = {
+    {"    Note:\n", "    NoteMood: {type: integer}\n    Note:\n",
+     "had `notes_note.mood: notes_note_mood for \"mood\"`, and would have `notes_note.mood: notes_note_mood_inline "
+     "for"},
+    {"        mood:", "        Mood: {type: string}\n        mood:",
+     "would have `notes_note.mood: oa_str for \"Mood\"`"},
+    {"[calm, cross]", "[Calm, calm, cross]", "would have `NOTES_NOTE_MOOD_CALM: notes_note_mood for \"Calm\"`"},
+    {"      required: [body]\n", "", "would have `notes_note.body: notes_note_body * for"},
+    {"    Note:\n", "    AddNoteArguments: {}\n    Note:\n",
+     "had `AddNoteArguments: JavaScript for notes_add_note_args`"},
+};
+
+START_TEST(an_addition_cannot_take_a_name_or_change_its_type)
+{
+    sample_create();
+    const char *names = test_read_file("contracts/locks/notes.names");
+    edit_file(CONTRACT, "1.9.0", "1.10.0");
+    edit_file(CONTRACT, thefts[_i].old, thefts[_i].replacement);
+    expect_status(0, run_codegen("diff", "contracts/locks/notes.json", CONTRACT));
+    assert_contains(expect_status(1, run_codegen("bump")), thefts[_i].says);
+    ck_assert_str_eq(test_read_file("contracts/locks/notes.names"), names);
+
+    remove("contracts/locks/notes.json");
+    expect_status(0, run_codegen("bump"));
+    ck_assert_str_ne(test_read_file("contracts/locks/notes.names"), names);
+}
+
+START_TEST(a_first_parameter_changes_no_caller)
+{
+    sample_create();
+    edit_file(CONTRACT, "paths:\n", NEW_PATH);
+    edit_file(CONTRACT, "1.9.0", "1.10.0");
+    expect_status(0, run_codegen("bump"));
+    edit_file(CONTRACT, "purgeNotes,", "purgeNotes, parameters: [{name: all, in: query}],");
+    edit_file(CONTRACT, "1.10.0", "1.11.0");
+    expect_status(0, run_codegen("bump"));
+    assert_contains(test_read_file("contracts/locks/notes.names"), "\nnotes_purge_notes_args.all: ");
+}
+
 START_TEST(a_skeleton_never_replaces_a_file)
 {
     sample_create();
@@ -115,6 +157,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_new_operation_goes_from_contract_to_501);
     tcase_add_test(tests, a_copy_of_conifer_takes_a_bump);
     tcase_add_test(tests, a_breaking_change_is_refused_whatever_the_version);
+    tcase_add_loop_test(tests, an_addition_cannot_take_a_name_or_change_its_type, 0, OA_COUNT(thefts));
+    tcase_add_test(tests, a_first_parameter_changes_no_caller);
     tcase_add_test(tests, a_skeleton_never_replaces_a_file);
     tcase_add_test(tests, new_never_replaces_a_file);
     tcase_add_test(tests, a_lock_holds_the_files_that_a_contract_refers_to);

@@ -17,6 +17,9 @@ static const struct {
     {CONTRACT, "addNote", "keepNote", CONTRACT ":9:5: error: additive: POST /notes: the operationId was addNote"},
     {CONTRACT, "1.9.0", "1.10.0", CONTRACT ":2:1: error: contracts/locks/notes.json does not hold this version"},
     {CONTRACT, "1.9.0", "1.8.0", CONTRACT ":2:1: error: the version has gone back"},
+    {"contracts/locks/notes.names", "notes_note: ", "notes_memo: ",
+     "contracts/locks/notes.names:2:1: error: generated code would lose `notes_memo: the schema"},
+    {"contracts/locks/notes.names", NULL, "", CONTRACT ":2:1: error: contracts/locks/notes.json does not hold"},
 
     /* Handlers */
     {CONTRACT, "paths:\n", NEW_PATH, CONTRACT ":9:5: error: \"purgeNotes\" has no handler; define notes_purge_notes()"},

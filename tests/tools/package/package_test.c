@@ -52,7 +52,7 @@ START_TEST(a_cxx_program_includes_every_header_and_links)
     test_write_file("main.cpp", "int main() {\n"
                                 "    oa_client client{}; oa_arena arena{}; oa_error error{};\n"
                                 "    host_list_sessions_result result;\n"
-                                "    bool listed = host_client_list_sessions(&client, &arena, &result, &error);\n"
+                                "    bool listed = host_client_list_sessions(&client, NULL, &arena, &result, &error);\n"
                                 "    oa_arena_free(&arena);\n"
                                 "    return listed || error.kind != OA_ERROR_INVALID;\n"
                                 "}\n");

@@ -34,6 +34,8 @@ typedef enum oa_style {
     OA_STYLE_JSON,   /* filter={"size":2} */
     OA_STYLE_SPREAD, /* size=2 */
     OA_STYLE_DEEP,   /* filter[size]=2 */
+    OA_STYLE_LABEL,  /* in a path: .1,2 or .1.2 */
+    OA_STYLE_MATRIX, /* in a path: ;id=1,2 or ;id=1;id=2 */
 } oa_style;
 
 typedef struct oa_parameter {

@@ -12,7 +12,7 @@ export interface Parameter {
   required?: true;
   /** Between a list's items, where that is not the usual: a comma, or in a query the name repeated. */
   delimiter?: string;
-  style?: "json" | "spread" | "deep";
+  style?: "json" | "spread" | "deep" | "label" | "matrix";
 }
 
 export interface Body {

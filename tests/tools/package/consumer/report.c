@@ -8,7 +8,7 @@ static bool report(const oa_client *client, oa_arena *arena, oa_error *error)
     host_register_session_result registered;
     host_list_sessions_result feed;
     if (!host_client_register_session(client, &work, arena, &registered, error) ||
-        !host_client_list_sessions(client, arena, &feed, error))
+        !host_client_list_sessions(client, NULL, arena, &feed, error))
         return false;
     for (size_t i = 0; i < feed.ok->sessions.count; i++) {
         const host_session *session = &feed.ok->sessions.items[i];
