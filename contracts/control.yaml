@@ -272,6 +272,12 @@ components:
           minLength: 1
           description: The base URL of an OpenAI-compatible server, in place of `model`.
         upstream_model: {type: string, minLength: 1, description: The model to ask the upstream for.}
+        embedding_model: {type: string, minLength: 1, description: 'A second GGUF or pulled model, for embeddings.'}
+        upstream_embedding_model:
+          type: string
+          minLength: 1
+          description: The model to ask the upstream for embeddings, in place of `embedding_model`.
+        queue_limit: {type: integer, minimum: 1, maximum: 100, default: 64, description: Requests that may wait.}
         context_size: {type: integer, minimum: 0, maximum: 16777216, default: 0, description: In tokens; 0 chooses.}
         threads: {type: integer, minimum: 0, maximum: 1024, default: 0, description: For the local model; 0 chooses.}
         root: {type: string, minLength: 1, default: ., description: The folder that agents work in.}

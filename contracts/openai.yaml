@@ -9,14 +9,16 @@ components:
   schemas:
     UpstreamRequest:
       type: object
-      description: The body of POST /chat/completions.
-      required: [model, messages, stream, stream_options]
+      description: The body of POST /chat/completions, with `messages`, or of POST /completions, with `prompt`.
+      required: [model, stream, stream_options]
       additionalProperties: false
       properties:
         model: {type: string}
         messages:
           type: array
           items: {$ref: '#/components/schemas/UpstreamMessage'}
+        prompt: {type: string}
+        suffix: {type: string}
         tools:
           type: array
           description: Absent when there are none, as some servers refuse an empty list.
@@ -32,6 +34,62 @@ components:
         max_tokens: {type: integer}
         temperature: {type: number}
         seed: {type: integer}
+        top_k: {type: integer}
+        top_p: {type: number}
+        min_p: {type: number}
+        presence_penalty: {type: number}
+        frequency_penalty: {type: number}
+        repeat_penalty: {type: number}
+        parallel_tool_calls: {const: false}
+        stop:
+          type: array
+          items: {type: string}
+        response_format: {$ref: '#/components/schemas/UpstreamFormat'}
+
+    UpstreamFormat:
+      type: object
+      required: [type]
+      additionalProperties: false
+      properties:
+        type: {type: string, enum: [json_object, json_schema]}
+        json_schema:
+          type: object
+          required: [name, schema]
+          additionalProperties: false
+          properties:
+            name: {const: reply}
+            schema: {description: A JSON Schema.}
+
+    UpstreamEmbeddingRequest:
+      type: object
+      description: The body of POST /embeddings.
+      required: [model, input, encoding_format]
+      additionalProperties: false
+      properties:
+        model: {type: string}
+        input:
+          type: array
+          items: {type: string}
+        encoding_format: {const: float}
+
+    UpstreamEmbeddings:
+      type: object
+      required: [data]
+      properties:
+        data:
+          type: array
+          items: {$ref: '#/components/schemas/UpstreamEmbedding'}
+        usage: {$ref: '#/components/schemas/UpstreamUsage'}
+
+    UpstreamEmbedding:
+      type: object
+      required: [embedding]
+      properties:
+        index: {type: [integer, 'null'], minimum: 0}
+        embedding:
+          type: array
+          minItems: 1
+          items: {type: number}
 
     UpstreamMessage:
       type: object
@@ -97,6 +155,7 @@ components:
       properties:
         delta: {$ref: '#/components/schemas/UpstreamDelta'}
         message: {$ref: '#/components/schemas/UpstreamDelta'}
+        text: {type: [string, 'null'], description: Of a completion that is no chat.}
         finish_reason: {type: [string, 'null']}
 
     UpstreamDelta:

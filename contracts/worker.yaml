@@ -13,12 +13,14 @@ components:
       oneOf:
         - $ref: '#/components/schemas/Load'
         - $ref: '#/components/schemas/Chat'
+        - $ref: '#/components/schemas/Embed'
         - $ref: '#/components/schemas/Cancel'
       discriminator:
         propertyName: type
         mapping:
           load: '#/components/schemas/Load'
           chat: '#/components/schemas/Chat'
+          embed: '#/components/schemas/Embed'
           cancel: '#/components/schemas/Cancel'
 
     Load:
@@ -31,6 +33,7 @@ components:
         path: {type: string}
         context_tokens: {type: integer, description: 0 leaves it to the worker.}
         threads: {type: integer, description: 0 leaves it to the worker.}
+        embeds_only: {const: true, description: The model need not be able to write.}
 
     Chat:
       type: object
@@ -49,6 +52,54 @@ components:
         max_tokens: {type: integer, description: 0 for as many as the context holds.}
         temperature: {type: number, description: 0 always takes the likeliest token.}
         seed: {type: integer}
+        top_k: {type: integer, description: 0 for no limit.}
+        top_p: {type: number}
+        min_p: {type: number}
+        presence_penalty: {type: number}
+        frequency_penalty: {type: number}
+        repeat_penalty: {type: number}
+        one_call: {const: true, description: The reply ends with its first call.}
+        stop:
+          type: array
+          description: The reply ends before the first of these that it would hold.
+          items: {type: string}
+        schema: {description: A JSON Schema that the reply's text follows.}
+        prompt: {$ref: '#/components/schemas/Prompt'}
+
+    AnyObject:
+      x-embed: true
+      type: object
+
+    Prompt:
+      type: object
+      description: Text to go on from, in place of messages. With a `suffix`, the model writes what lies between.
+      required: [text, files]
+      additionalProperties: false
+      properties:
+        text: {type: string}
+        suffix: {type: string}
+        files:
+          type: array
+          items: {$ref: '#/components/schemas/File'}
+
+    File:
+      type: object
+      description: Another file of the project that a gap lies in.
+      required: [name, text]
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        text: {type: string}
+
+    Embed:
+      type: object
+      description: Gives `accepted`, and ends with `embedded` or `failed`.
+      required: [type, text, truncate]
+      additionalProperties: false
+      properties:
+        type: {const: embed}
+        text: {type: string}
+        truncate: {type: boolean, description: 'Read the start of a text that is too long, rather than fail.'}
 
     Cancel:
       type: object
@@ -93,6 +144,7 @@ components:
         - $ref: '#/components/schemas/Accepted'
         - $ref: '#/components/schemas/Text'
         - $ref: '#/components/schemas/Done'
+        - $ref: '#/components/schemas/Embedded'
         - $ref: '#/components/schemas/Failed'
       discriminator:
         propertyName: type
@@ -101,15 +153,41 @@ components:
           accepted: '#/components/schemas/Accepted'
           text: '#/components/schemas/Text'
           done: '#/components/schemas/Done'
+          embedded: '#/components/schemas/Embedded'
           failed: '#/components/schemas/Failed'
 
     Ready:
       type: object
-      required: [type]
+      required: [type, facts]
       additionalProperties: false
       properties:
         type: {const: ready}
+        facts: {$ref: '#/components/schemas/Facts'}
         warning: {type: string, description: Something about the model that its user should know.}
+
+    Facts:
+      type: object
+      required: [family, quantization, parameters, context_tokens, width, can_infill]
+      additionalProperties: false
+      properties:
+        family: {type: string, description: 'The architecture, such as llama.'}
+        quantization: {type: string}
+        parameters: {type: integer}
+        context_tokens: {type: integer}
+        width: {type: integer, description: The length of an embedding.}
+        can_infill: {type: boolean}
+
+    Embedded:
+      type: object
+      required: [type, vector, tokens, truncated]
+      additionalProperties: false
+      properties:
+        type: {const: embedded}
+        vector:
+          type: array
+          items: {type: number}
+        tokens: {type: integer}
+        truncated: {type: boolean}
 
     Accepted:
       type: object

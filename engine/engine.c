@@ -74,11 +74,32 @@ static bool open_model(engine *self, oa_error *error)
         .threads = (int)serve->threads.value,
         .upstream_url = serve->upstream.ptr,
         .upstream_model = serve->upstream_model.ptr,
+        .queue_limit = (size_t)serve->queue_limit.value,
     };
     if (serve->model.ptr && !model_library_resolve(self->home, serve->model.ptr, &self->arena, &options.path, error))
         return false;
     self->model = model_open(&options, error);
     return self->model != NULL;
+}
+
+static bool open_embedder(engine *self, oa_error *error)
+{
+    const control_serve_settings *serve = self->config->serve;
+    const char *name = serve->embedding_model.ptr;
+    model_options options = {
+        .threads = (int)serve->threads.value,
+        .embeds_only = true,
+        .upstream_url = serve->upstream_embedding_model.ptr ? serve->upstream.ptr : NULL,
+        .upstream_model = serve->upstream_embedding_model.ptr,
+        .queue_limit = (size_t)serve->queue_limit.value,
+    };
+    if (options.upstream_model && (name || !options.upstream_url))
+        return oa_fail(error, OA_ERROR_INVALID,
+                       "--upstream-embedding-model needs --upstream, and no --embedding-model");
+    if (name && !model_library_resolve(self->home, name, &self->arena, &options.path, error))
+        return oa_fail_context(error, "--embedding-model");
+    self->embedder = model_open(&options, error);
+    return self->embedder != NULL;
 }
 
 static bool open_sessions(engine *self, oa_error *error)
@@ -156,6 +177,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_credentials,
     open_tools,
     open_model,
+    open_embedder,
     open_sessions,
     open_agents,
     open_ensembles,
@@ -200,6 +222,7 @@ void engine_close(engine *self)
     ensembles_close(self->ensembles);
     agents_close(self->agents);
     sessions_close(self->sessions);
+    model_close(self->embedder);
     model_close(self->model);
     toolbox_close(self->toolbox);
     mcp_close(self->mcp);

@@ -29,6 +29,7 @@ typedef struct engine {
     struct mcp *mcp;
     struct toolbox *toolbox;
     struct model *model;
+    struct model *embedder; /* a second model, if one is configured */
     struct sessions *sessions;
     struct agents *agents;
     struct ensembles *ensembles;

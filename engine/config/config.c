@@ -20,7 +20,9 @@ static control_serve_settings defaults(oa_arena *arena)
 
 static void lay_over(control_serve_settings *settings, const control_serve_settings *layer)
 {
-    /* These two are one choice, so a layer that makes it undoes the one below. */
+    /* Each pair is one choice, so a layer that makes it undoes the one below. */
+    if (layer->embedding_model.ptr || layer->upstream_embedding_model.ptr)
+        settings->embedding_model = settings->upstream_embedding_model = (oa_str){0};
     if (layer->model.ptr || layer->upstream.ptr)
         settings->model = settings->upstream = (oa_str){0};
     for (size_t i = 0; i < control_serve_settings_descriptor.field_count; i++) {
@@ -96,6 +98,7 @@ bool config_load(const char *home, const control_serve_settings *flags, oa_arena
         return false;
     settings.root = expand_tilde(settings.root, arena);
     settings.model = expand_tilde(settings.model, arena);
+    settings.embedding_model = expand_tilde(settings.embedding_model, arena);
     config->serve = oa_arena_copy(arena, &settings, sizeof settings);
     return true;
 }

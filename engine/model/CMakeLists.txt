@@ -21,12 +21,13 @@ add_library(model
     local/local.c
     local/requests.c
     upstream/completion.c
+    upstream/embeddings.c
     upstream/events.c
     upstream/fragments.c
     upstream/refusal.c
     upstream/request.c
     upstream/upstream.c)
-target_link_libraries(model PUBLIC worker_types PRIVATE model_reasoning openai_types oa_client engine_base text)
+target_link_libraries(model PUBLIC worker_types PRIVATE model_reasoning openai_types oa_client engine_base text m)
 set_property(SOURCE local/launch.c PROPERTY COMPILE_DEFINITIONS LLAMA_LIBRARY_FOLDER="${llama_folder}")
 
 add_subdirectory(pull)

@@ -12,7 +12,11 @@ typedef struct model_backend {
     bool (*load)(void *self, cancellation cancel, oa_error *error);
     /* Gets a zeroed reply. It may leave the calls' ids out, and need not time the queue. */
     bool (*chat)(void *self, const model_request *request, oa_arena *arena, model_reply *reply, oa_error *error);
-    /* NULL for a back end without a worker. */
+    /* Gets zeroed embeddings, and leaves the vectors as the model gives them. */
+    bool (*embed)(void *self, const model_embedding_request *request, oa_arena *arena, model_embeddings *embeddings,
+                  oa_error *error);
+    /* Both are NULL for a back end without a worker. */
+    model_facts (*describe)(void *self);
     bool (*ask)(void *self, const worker_question *question, oa_arena *arena, worker_event *answer, oa_error *error);
     void (*close)(void *self);
 } model_backend;
@@ -39,6 +43,12 @@ static inline const oa_json *arguments_of(const model_tool_call *call, oa_arena 
     oa_error ignored;
     const oa_json *arguments = oa_json_parse(call->arguments, arena, &ignored);
     return oa_json_is(arguments, OA_JSON_OBJECT) ? arguments : &none;
+}
+
+static inline oa_number_list vector_copy(oa_number_list vector, oa_arena *arena)
+{
+    double *items = oa_arena_copy(arena, vector.items, vector.count * sizeof *items);
+    return (oa_number_list){.items = items, .count = vector.count};
 }
 
 #define fail_cancelled(error) oa_fail((error), OA_ERROR_CANCELLED, "the request was cancelled")

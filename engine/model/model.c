@@ -4,6 +4,7 @@
 #include "engine/model/queue.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdatomic.h>
 
 #define DEFAULT_QUEUE_LIMIT 64
@@ -94,15 +95,20 @@ static void name_calls(model *self, model_tool_call_list calls, oa_arena *arena)
     }
 }
 
+void model_usage_add(model_usage *sum, const model_usage *usage)
+{
+    sum->prompt_tokens += usage->prompt_tokens;
+    sum->completion_tokens += usage->completion_tokens;
+    sum->reused_prefix_tokens += usage->reused_prefix_tokens;
+    sum->queue_wait_ms += usage->queue_wait_ms;
+    sum->ttft_ms += usage->ttft_ms;
+    sum->decode_ms += usage->decode_ms;
+}
+
 static void add_usage(model_counters *counters, const model_usage *usage)
 {
     counters->requests++;
-    counters->usage.prompt_tokens += usage->prompt_tokens;
-    counters->usage.completion_tokens += usage->completion_tokens;
-    counters->usage.reused_prefix_tokens += usage->reused_prefix_tokens;
-    counters->usage.queue_wait_ms += usage->queue_wait_ms;
-    counters->usage.ttft_ms += usage->ttft_ms;
-    counters->usage.decode_ms += usage->decode_ms;
+    model_usage_add(&counters->usage, usage);
 }
 
 static model_counters *counters_of(model *self, oa_str id)
@@ -139,6 +145,44 @@ bool model_chat(model *self, const model_request *request, oa_arena *arena, mode
     name_calls(self, reply->tool_calls, arena);
     count(self, model_id(self, arena), &reply->usage);
     return true;
+}
+
+/* Keeps the first `dimensions`, and scales them to length 1. */
+static bool fit_vector(oa_number_list *vector, size_t dimensions, oa_error *error)
+{
+    if (dimensions > vector->count)
+        return oa_fail(error, OA_ERROR_INVALID, "the model's embeddings have %zu dimensions, so %zu cannot be given",
+                       vector->count, dimensions);
+    vector->count = dimensions > 0 ? dimensions : vector->count;
+    double length = 0;
+    for (size_t i = 0; i < vector->count; i++)
+        length = hypot(length, vector->items[i]);
+    for (size_t i = 0; i < vector->count && length > 0; i++)
+        vector->items[i] /= length;
+    return true;
+}
+
+bool model_embed(model *self, const model_embedding_request *request, oa_arena *arena, model_embeddings *embeddings,
+                 oa_error *error)
+{
+    *embeddings = (model_embeddings){0};
+    double arrived = stopwatch_ms();
+    if (!require_model(self, error) ||
+        !model_queue_enter(&self->queue, (cancellation){request->is_cancelled, request->context}, error))
+        return false;
+    embeddings->usage.queue_wait_ms = stopwatch_ms() - arrived;
+    bool embedded = self->backend.embed(self->backend.self, request, arena, embeddings, error);
+    model_queue_leave(&self->queue);
+    for (size_t i = 0; embedded && i < embeddings->vectors.count; i++)
+        embedded = fit_vector(&embeddings->vectors.items[i], request->dimensions, error);
+    if (embedded)
+        count(self, model_id(self, arena), &embeddings->usage);
+    return embedded;
+}
+
+model_facts model_describe(model *self)
+{
+    return self->backend.describe ? self->backend.describe(self->backend.self) : (model_facts){0};
 }
 
 bool model_is_local(const model *self)

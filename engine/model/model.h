@@ -19,6 +19,7 @@ typedef struct model_options {
     const char *path;           /* a GGUF file */
     int context_tokens;         /* default: what the model was trained for, up to 8192 */
     int threads;                /* default: one for each processor, up to 8 */
+    bool embeds_only;           /* it need not be a model that can write */
     const char *worker_program; /* default: conifer-worker, beside the running program */
 
     const char *upstream_url;     /* a base URL that ends in /v1 */
@@ -66,13 +67,40 @@ typedef struct model_tool_list {
     OA_LIST_OF(model_tool);
 } model_tool_list;
 
+typedef struct model_file {
+    oa_str name;
+    oa_str text;
+} model_file;
+
+/* Text for the model to go on from, with no template around it. */
+typedef struct model_prompt {
+    oa_str text;
+    oa_str suffix; /* if present, the model writes what lies between the two */
+    struct {
+        OA_LIST_OF(model_file);
+    } files; /* others of the project that such a gap lies in */
+} model_prompt;
+
 typedef struct model_request {
     model_message_list messages;
+    const model_prompt *prompt; /* in place of the messages and tools; may be NULL */
     model_tool_list tools;
-    bool must_call;            /* the reply starts with a call of one of the tools, if there are any */
-    int64_t max_tokens;        /* 0: until the model stops or its context is full */
-    oa_opt_number temperature; /* unset: 0 on the worker, and the server's own default upstream */
+    bool must_call;        /* the reply starts with a call of one of the tools, if there are any */
+    bool one_call;         /* it makes no more than one */
+    bool json;             /* its text is JSON: an object, or what `schema` describes */
+    const oa_json *schema; /* may be NULL */
+    oa_str_list stop;      /* its text ends before the first of these */
+    int64_t max_tokens;    /* 0: until the model stops or its context is full */
+
+    /* What is unset has the back end's own default. The worker's temperature is 0. */
+    oa_opt_number temperature;
     oa_opt_int seed;
+    oa_opt_int top_k;
+    oa_opt_number top_p;
+    oa_opt_number min_p;
+    oa_opt_number presence_penalty;
+    oa_opt_number frequency_penalty;
+    oa_opt_number repeat_penalty;
 
     /* Both may be NULL. They run on the caller's thread, and get `context`. */
     void (*on_text)(void *context, oa_str delta); /* whole characters, which add up to the reply's `text` */
@@ -96,12 +124,43 @@ typedef struct model_usage {
     double decode_ms; /* from the first token to the last */
 } model_usage;
 
+void model_usage_add(model_usage *sum, const model_usage *usage);
+
 typedef struct model_reply {
     oa_str text; /* never absent; without the model's reasoning */
     model_tool_call_list tool_calls;
     model_finish finish;
     model_usage usage;
 } model_reply;
+
+typedef struct model_embedding_request {
+    oa_str_list texts;
+    bool truncate;     /* the worker reads the start of a text that is too long, rather than refuse it */
+    size_t dimensions; /* how many of each vector to keep; 0 for all */
+
+    bool (*is_cancelled)(void *context); /* may be NULL */
+    void *context;
+} model_embedding_request;
+
+typedef struct model_embeddings {
+    struct {
+        OA_LIST_OF(oa_number_list);
+    } vectors;        /* one for each text, each of length 1 */
+    size_t truncated; /* how many of the texts were cut */
+    model_usage usage;
+} model_embeddings;
+
+/* What is known of a model. An upstream server tells none of it, and leaves it zeroed. */
+typedef struct model_facts {
+    oa_str family; /* the architecture, such as "llama" */
+    oa_str quantization;
+    int64_t parameters;
+    int64_t context_tokens;
+    int64_t width; /* the length of an embedding */
+    bool can_infill;
+    int64_t file_bytes;
+    int64_t modified_at; /* milliseconds since the Unix epoch */
+} model_facts;
 
 /* Sums over the requests that got a reply since the start. */
 typedef struct model_counters {
@@ -142,7 +201,7 @@ bool model_is_resident(model *self);
 bool model_load(model *self, bool (*is_cancelled)(void *context), void *context, oa_error *error);
 
 /*
- * Generates the assistant's next message. The kinds of error:
+ * Generates the assistant's next message, or goes on from a prompt. The kinds of error:
  *
  *   OA_ERROR_TOO_LARGE     the prompt does not fit the context, and nothing else; it is never trimmed
  *   OA_ERROR_BUSY          the queue is full, or the upstream server says that it is
@@ -151,6 +210,13 @@ bool model_load(model *self, bool (*is_cancelled)(void *context), void *context,
  *   OA_ERROR_UNAVAILABLE   there is no model, it does not load, its worker died, or its server failed
  */
 bool model_chat(model *self, const model_request *request, oa_arena *arena, model_reply *reply, oa_error *error);
+
+/* Takes one turn for all the texts, and fails as model_chat() does. */
+bool model_embed(model *self, const model_embedding_request *request, oa_arena *arena, model_embeddings *embeddings,
+                 oa_error *error);
+
+/* Never waits, so most of it is zero until the model has loaded once. The strings live as long as the model. */
+model_facts model_describe(model *self);
 
 model_telemetry model_read_telemetry(model *self, oa_arena *arena);
 

@@ -481,6 +481,42 @@ const oa_type control_serve_settings_descriptor = {
             .offset = offsetof(control_serve_settings, upstream_model),
         },
         {
+            .name = OA_STR_INIT("embedding_model"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.length = {.min = 1}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_serve_settings, embedding_model),
+        },
+        {
+            .name = OA_STR_INIT("upstream_embedding_model"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.length = {.min = 1}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_serve_settings, upstream_embedding_model),
+        },
+        {
+            .name = OA_STR_INIT("queue_limit"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}, .maximum = {.set = true, .value = 100}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_serve_settings, queue_limit),
+        },
+        {
             .name = OA_STR_INIT("context_size"),
             .ref = {
                 .type = &(const oa_type){
@@ -660,7 +696,7 @@ const oa_type control_serve_settings_descriptor = {
         {.name = OA_STR_INIT("quiet"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
          .offset = offsetof(control_serve_settings, quiet)},
     },
-    .field_count = 22,
+    .field_count = 25,
 };
 
 const oa_type control_act_outcome_descriptor = {
@@ -739,6 +775,50 @@ const oa_json control_serve_settings_schema = {
                                  .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("The model to ask the upstream for.")}},
                             },
                             .object.count = 3,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("embedding_model"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                                {.key = OA_STR_INIT("minLength"), .value = {.kind = OA_JSON_INTEGER, .integer = 1}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("A second GGUF or pulled model, for embeddings.")}},
+                            },
+                            .object.count = 3,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("upstream_embedding_model"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                                {.key = OA_STR_INIT("minLength"), .value = {.kind = OA_JSON_INTEGER, .integer = 1}},
+                                {
+                                    .key = OA_STR_INIT("description"),
+                                    .value = {.kind = OA_JSON_STRING,
+                                     .string = OA_STR_INIT("The model to ask the upstream for embeddings, in place of `embedding_model`.")},
+                                },
+                            },
+                            .object.count = 3,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("queue_limit"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("integer")}},
+                                {.key = OA_STR_INIT("minimum"), .value = {.kind = OA_JSON_INTEGER, .integer = 1}},
+                                {.key = OA_STR_INIT("maximum"), .value = {.kind = OA_JSON_INTEGER, .integer = 100}},
+                                {.key = OA_STR_INIT("default"), .value = {.kind = OA_JSON_INTEGER, .integer = 64}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("Requests that may wait.")}},
+                            },
+                            .object.count = 5,
                         },
                     },
                     {
@@ -1040,7 +1120,7 @@ const oa_json control_serve_settings_schema = {
                         },
                     },
                 },
-                .object.count = 22,
+                .object.count = 25,
             },
         },
         {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},

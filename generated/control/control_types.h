@@ -246,6 +246,12 @@ struct control_serve_settings {
     oa_str upstream; /* optional */
     /* The model to ask the upstream for. */
     oa_str upstream_model; /* optional */
+    /* A second GGUF or pulled model, for embeddings. */
+    oa_str embedding_model; /* optional */
+    /* The model to ask the upstream for embeddings, in place of `embedding_model`. */
+    oa_str upstream_embedding_model; /* optional */
+    /* Requests that may wait. */
+    oa_opt_int queue_limit; /* optional */
     /* In tokens; 0 chooses. */
     oa_opt_int context_size; /* optional */
     /* For the local model; 0 chooses. */

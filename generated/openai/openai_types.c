@@ -20,10 +20,14 @@ const oa_type openai_upstream_request_descriptor = {
                     .accepts = OA_JSON_ARRAY,
                     .item = {.type = &openai_upstream_message_descriptor},
                 },
+                .boxed = true,
             },
-            .required = true,
             .offset = offsetof(openai_upstream_request, messages),
         },
+        {.name = OA_STR_INIT("prompt"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, prompt)},
+        {.name = OA_STR_INIT("suffix"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, suffix)},
         {
             .name = OA_STR_INIT("tools"),
             .ref = {
@@ -69,8 +73,161 @@ const oa_type openai_upstream_request_descriptor = {
          .offset = offsetof(openai_upstream_request, temperature)},
         {.name = OA_STR_INIT("seed"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
          .offset = offsetof(openai_upstream_request, seed)},
+        {.name = OA_STR_INIT("top_k"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, top_k)},
+        {.name = OA_STR_INIT("top_p"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, top_p)},
+        {.name = OA_STR_INIT("min_p"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, min_p)},
+        {.name = OA_STR_INIT("presence_penalty"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, presence_penalty)},
+        {.name = OA_STR_INIT("frequency_penalty"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, frequency_penalty)},
+        {.name = OA_STR_INIT("repeat_penalty"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, repeat_penalty)},
+        {
+            .name = OA_STR_INIT("parallel_tool_calls"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_upstream_request, parallel_tool_calls),
+        },
+        {
+            .name = OA_STR_INIT("stop"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_upstream_request, stop),
+        },
+        {.name = OA_STR_INIT("response_format"),
+         .ref = {.type = &openai_upstream_format_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, response_format)},
     },
-    .field_count = 9,
+    .field_count = 20,
+};
+
+const oa_type openai_upstream_format_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_upstream_format),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("type"), .ref = {.type = &openai_upstream_format_type_descriptor},
+         .required = true, .offset = offsetof(openai_upstream_format, type)},
+        {.name = OA_STR_INIT("json_schema"),
+         .ref = {.type = &openai_upstream_format_json_schema_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_format, json_schema)},
+    },
+    .field_count = 2,
+};
+
+const oa_type openai_upstream_embedding_request_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_upstream_embedding_request),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("model"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_upstream_embedding_request, model)},
+        {
+            .name = OA_STR_INIT("input"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_upstream_embedding_request, input),
+        },
+        {
+            .name = OA_STR_INIT("encoding_format"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("float")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+    },
+    .field_count = 3,
+};
+
+const oa_type openai_upstream_embeddings_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_upstream_embeddings),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("data"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_upstream_embedding_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_upstream_embeddings, data),
+        },
+        {.name = OA_STR_INIT("usage"),
+         .ref = {.type = &openai_upstream_usage_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_upstream_embeddings, usage),
+         .null_offset = offsetof(openai_upstream_embeddings, usage_is_null)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_upstream_embeddings, extra),
+};
+
+const oa_type openai_upstream_embedding_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_upstream_embedding),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("index"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_NULL | OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 0}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_upstream_embedding, index),
+            .null_offset = offsetof(openai_upstream_embedding, index_is_null),
+        },
+        {
+            .name = OA_STR_INIT("embedding"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_number_descriptor},
+                    .rules = &(const oa_rules){.item_count = {.min = 1}},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_upstream_embedding, embedding),
+        },
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_upstream_embedding, extra),
 };
 
 const oa_type openai_upstream_message_descriptor = {
@@ -197,12 +354,16 @@ const oa_type openai_upstream_choice_descriptor = {
          .ref = {.type = &openai_upstream_delta_descriptor, .nullable = true, .boxed = true},
          .offset = offsetof(openai_upstream_choice, message),
          .null_offset = offsetof(openai_upstream_choice, message_is_null)},
+        {.name = OA_STR_INIT("text"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_upstream_choice, text),
+         .null_offset = offsetof(openai_upstream_choice, text_is_null)},
         {.name = OA_STR_INIT("finish_reason"),
          .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
          .offset = offsetof(openai_upstream_choice, finish_reason),
          .null_offset = offsetof(openai_upstream_choice, finish_reason_is_null)},
     },
-    .field_count = 3,
+    .field_count = 4,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(openai_upstream_choice, extra),
 };
@@ -394,6 +555,36 @@ const oa_type openai_upstream_request_stream_options_descriptor = {
          .offset = offsetof(openai_upstream_request_stream_options, include_usage)},
     },
     .field_count = 1,
+};
+
+const oa_type openai_upstream_format_type_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_STRING,
+    .names = (const oa_str[]){OA_STR_INIT("json_object"), OA_STR_INIT("json_schema")},
+    .name_count = 2,
+};
+
+const oa_type openai_upstream_format_json_schema_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_upstream_format_json_schema),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("name"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("reply")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("schema"), .ref = {.type = &oa_any_descriptor}, .required = true,
+         .offset = offsetof(openai_upstream_format_json_schema, schema)},
+    },
+    .field_count = 2,
 };
 
 const oa_type openai_upstream_message_role_descriptor = {

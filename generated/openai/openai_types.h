@@ -11,6 +11,10 @@
 OA_BEGIN_DECLS
 
 typedef struct openai_upstream_request openai_upstream_request;
+typedef struct openai_upstream_format openai_upstream_format;
+typedef struct openai_upstream_embedding_request openai_upstream_embedding_request;
+typedef struct openai_upstream_embeddings openai_upstream_embeddings;
+typedef struct openai_upstream_embedding openai_upstream_embedding;
 typedef struct openai_upstream_message openai_upstream_message;
 typedef struct openai_upstream_call openai_upstream_call;
 typedef struct openai_upstream_tool openai_upstream_tool;
@@ -24,16 +28,24 @@ typedef struct openai_upstream_error openai_upstream_error;
 typedef struct openai_upstream_models openai_upstream_models;
 typedef struct openai_upstream_model openai_upstream_model;
 typedef struct openai_upstream_request_stream_options openai_upstream_request_stream_options;
+typedef struct openai_upstream_format_json_schema openai_upstream_format_json_schema;
 typedef struct openai_upstream_call_function openai_upstream_call_function;
 typedef struct openai_upstream_tool_function openai_upstream_tool_function;
 typedef struct openai_upstream_call_fragment_function openai_upstream_call_fragment_function;
 typedef struct openai_upstream_usage_prompt_tokens_details openai_upstream_usage_prompt_tokens_details;
 typedef struct openai_upstream_message_list openai_upstream_message_list;
 typedef struct openai_upstream_tool_list openai_upstream_tool_list;
+typedef struct openai_upstream_embedding_list openai_upstream_embedding_list;
 typedef struct openai_upstream_call_list openai_upstream_call_list;
 typedef struct openai_upstream_choice_list openai_upstream_choice_list;
 typedef struct openai_upstream_call_fragment_list openai_upstream_call_fragment_list;
 typedef struct openai_upstream_model_list openai_upstream_model_list;
+
+typedef enum openai_upstream_format_type OA_ENUM_BASE {
+    OPENAI_UPSTREAM_FORMAT_TYPE_JSON_OBJECT = 1,
+    OPENAI_UPSTREAM_FORMAT_TYPE_JSON_SCHEMA,
+} openai_upstream_format_type;
+OA_DECLARE_ENUM(openai_upstream_format_type)
 
 typedef enum openai_upstream_message_role OA_ENUM_BASE {
     OPENAI_UPSTREAM_MESSAGE_ROLE_SYSTEM = 1,
@@ -53,6 +65,10 @@ struct openai_upstream_message_list {
 
 struct openai_upstream_tool_list {
     OA_LIST_OF(openai_upstream_tool);
+};
+
+struct openai_upstream_embedding_list {
+    OA_LIST_OF(openai_upstream_embedding);
 };
 
 struct openai_upstream_call_list {
@@ -76,10 +92,12 @@ struct openai_upstream_request_stream_options {
 };
 OA_DECLARE_CODEC(openai_upstream_request_stream_options)
 
-/* The body of POST /chat/completions. */
+/* The body of POST /chat/completions, with `messages`, or of POST /completions, with `prompt`. */
 struct openai_upstream_request {
     oa_str model;
-    openai_upstream_message_list messages;
+    openai_upstream_message_list messages; /* optional */
+    oa_str prompt; /* optional */
+    oa_str suffix; /* optional */
     /* Absent when there are none, as some servers refuse an empty list. */
     openai_upstream_tool_list tools; /* optional */
     /* Absent when the model may answer without a call. */
@@ -89,8 +107,47 @@ struct openai_upstream_request {
     oa_opt_int max_tokens; /* optional */
     oa_opt_number temperature; /* optional */
     oa_opt_int seed; /* optional */
+    oa_opt_int top_k; /* optional */
+    oa_opt_number top_p; /* optional */
+    oa_opt_number min_p; /* optional */
+    oa_opt_number presence_penalty; /* optional */
+    oa_opt_number frequency_penalty; /* optional */
+    oa_opt_number repeat_penalty; /* optional */
+    bool parallel_tool_calls; /* optional */
+    oa_str_list stop; /* optional */
+    openai_upstream_format *response_format; /* optional */
 };
 OA_DECLARE_CODEC(openai_upstream_request)
+
+struct openai_upstream_format {
+    openai_upstream_format_type type;
+    openai_upstream_format_json_schema *json_schema; /* optional */
+};
+OA_DECLARE_CODEC(openai_upstream_format)
+
+/* The body of POST /embeddings. */
+struct openai_upstream_embedding_request {
+    oa_str model;
+    oa_str_list input;
+    /* encoding_format is always "float". */
+};
+OA_DECLARE_CODEC(openai_upstream_embedding_request)
+
+struct openai_upstream_embeddings {
+    openai_upstream_embedding_list data;
+    openai_upstream_usage *usage; /* optional */
+    bool usage_is_null;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_upstream_embeddings)
+
+struct openai_upstream_embedding {
+    oa_opt_int index; /* optional */
+    bool index_is_null;
+    oa_number_list embedding;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_upstream_embedding)
 
 struct openai_upstream_message {
     openai_upstream_message_role role;
@@ -147,6 +204,9 @@ struct openai_upstream_choice {
     bool delta_is_null;
     openai_upstream_delta *message; /* optional */
     bool message_is_null;
+    /* Of a completion that is no chat. */
+    oa_str text; /* optional */
+    bool text_is_null;
     oa_str finish_reason; /* optional */
     bool finish_reason_is_null;
     oa_json_map extra;
@@ -229,6 +289,13 @@ struct openai_upstream_model {
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(openai_upstream_model)
+
+struct openai_upstream_format_json_schema {
+    /* name is always "reply". */
+    /* A JSON Schema. */
+    const oa_json *schema;
+};
+OA_DECLARE_CODEC(openai_upstream_format_json_schema)
 
 struct openai_upstream_call_fragment_function {
     oa_str name; /* optional */

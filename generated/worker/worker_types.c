@@ -14,10 +14,12 @@ const oa_type worker_command_descriptor = {
          .tags = (const oa_str[]){OA_STR_INIT("load")}, .tag_count = 1},
         {.name = "chat", .ref = {.type = &worker_chat_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("chat")}, .tag_count = 1},
+        {.name = "embed", .ref = {.type = &worker_embed_descriptor},
+         .tags = (const oa_str[]){OA_STR_INIT("embed")}, .tag_count = 1},
         {.name = "cancel", .ref = {.type = &worker_cancel_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("cancel")}, .tag_count = 1},
     },
-    .variant_count = 3,
+    .variant_count = 4,
     .variant_offset = offsetof(worker_command, unrecognized),
     .exclusive = true,
     .tag = OA_STR_INIT("type"),
@@ -47,8 +49,20 @@ const oa_type worker_load_descriptor = {
          .offset = offsetof(worker_load, context_tokens)},
         {.name = OA_STR_INIT("threads"), .ref = {.type = &oa_integer_descriptor}, .required = true,
          .offset = offsetof(worker_load, threads)},
+        {
+            .name = OA_STR_INIT("embeds_only"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL, .boolean = true},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(worker_load, embeds_only),
+        },
     },
-    .field_count = 4,
+    .field_count = 5,
 };
 
 const oa_type worker_chat_descriptor = {
@@ -100,8 +114,116 @@ const oa_type worker_chat_descriptor = {
          .offset = offsetof(worker_chat, temperature)},
         {.name = OA_STR_INIT("seed"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
          .offset = offsetof(worker_chat, seed)},
+        {.name = OA_STR_INIT("top_k"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, top_k)},
+        {.name = OA_STR_INIT("top_p"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, top_p)},
+        {.name = OA_STR_INIT("min_p"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, min_p)},
+        {.name = OA_STR_INIT("presence_penalty"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, presence_penalty)},
+        {.name = OA_STR_INIT("frequency_penalty"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, frequency_penalty)},
+        {.name = OA_STR_INIT("repeat_penalty"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, repeat_penalty)},
+        {
+            .name = OA_STR_INIT("one_call"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL, .boolean = true},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(worker_chat, one_call),
+        },
+        {
+            .name = OA_STR_INIT("stop"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(worker_chat, stop),
+        },
+        {.name = OA_STR_INIT("schema"), .ref = {.type = &oa_any_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, schema)},
+        {.name = OA_STR_INIT("prompt"), .ref = {.type = &worker_prompt_descriptor, .boxed = true},
+         .offset = offsetof(worker_chat, prompt)},
     },
-    .field_count = 7,
+    .field_count = 17,
+};
+
+const oa_type worker_any_object_descriptor = {
+    .kind = OA_KIND_ANY,
+    .accepts = OA_JSON_OBJECT,
+};
+
+const oa_type worker_prompt_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_prompt),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("text"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(worker_prompt, text)},
+        {.name = OA_STR_INIT("suffix"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(worker_prompt, suffix)},
+        {
+            .name = OA_STR_INIT("files"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &worker_file_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(worker_prompt, files),
+        },
+    },
+    .field_count = 3,
+};
+
+const oa_type worker_file_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_file),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("name"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(worker_file, name)},
+        {.name = OA_STR_INIT("text"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(worker_file, text)},
+    },
+    .field_count = 2,
+};
+
+const oa_type worker_embed_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_embed),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("type"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("embed")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("text"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(worker_embed, text)},
+        {.name = OA_STR_INIT("truncate"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(worker_embed, truncate)},
+    },
+    .field_count = 3,
 };
 
 const oa_type worker_cancel_descriptor = {
@@ -191,10 +313,12 @@ const oa_type worker_event_descriptor = {
          .tags = (const oa_str[]){OA_STR_INIT("text")}, .tag_count = 1},
         {.name = "done", .ref = {.type = &worker_done_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("done")}, .tag_count = 1},
+        {.name = "embedded", .ref = {.type = &worker_embedded_descriptor},
+         .tags = (const oa_str[]){OA_STR_INIT("embedded")}, .tag_count = 1},
         {.name = "failed", .ref = {.type = &worker_failed_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("failed")}, .tag_count = 1},
     },
-    .variant_count = 5,
+    .variant_count = 6,
     .variant_offset = offsetof(worker_event, unrecognized),
     .exclusive = true,
     .tag = OA_STR_INIT("type"),
@@ -218,10 +342,70 @@ const oa_type worker_ready_descriptor = {
             .required = true,
             .implied = true,
         },
+        {.name = OA_STR_INIT("facts"), .ref = {.type = &worker_facts_descriptor}, .required = true,
+         .offset = offsetof(worker_ready, facts)},
         {.name = OA_STR_INIT("warning"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(worker_ready, warning)},
     },
-    .field_count = 2,
+    .field_count = 3,
+};
+
+const oa_type worker_facts_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_facts),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("family"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(worker_facts, family)},
+        {.name = OA_STR_INIT("quantization"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(worker_facts, quantization)},
+        {.name = OA_STR_INIT("parameters"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(worker_facts, parameters)},
+        {.name = OA_STR_INIT("context_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(worker_facts, context_tokens)},
+        {.name = OA_STR_INIT("width"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(worker_facts, width)},
+        {.name = OA_STR_INIT("can_infill"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(worker_facts, can_infill)},
+    },
+    .field_count = 6,
+};
+
+const oa_type worker_embedded_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_embedded),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("type"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("embedded")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {
+            .name = OA_STR_INIT("vector"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_number_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(worker_embedded, vector),
+        },
+        {.name = OA_STR_INIT("tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(worker_embedded, tokens)},
+        {.name = OA_STR_INIT("truncated"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(worker_embedded, truncated)},
+    },
+    .field_count = 4,
 };
 
 const oa_type worker_accepted_descriptor = {
@@ -360,4 +544,12 @@ const oa_type worker_failed_reason_descriptor = {
         OA_STR_INIT("broken"),
     },
     .name_count = 4,
+};
+
+const oa_json worker_any_object_schema = {
+    .kind = OA_JSON_OBJECT,
+    .object.members = (const oa_json_member[]){
+        {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("object")}},
+    },
+    .object.count = 1,
 };

@@ -13,18 +13,24 @@ OA_BEGIN_DECLS
 typedef struct worker_command worker_command;
 typedef struct worker_load worker_load;
 typedef struct worker_chat worker_chat;
+typedef struct worker_prompt worker_prompt;
+typedef struct worker_file worker_file;
+typedef struct worker_embed worker_embed;
 typedef struct worker_cancel worker_cancel;
 typedef struct worker_message worker_message;
 typedef struct worker_call worker_call;
 typedef struct worker_tool worker_tool;
 typedef struct worker_event worker_event;
 typedef struct worker_ready worker_ready;
+typedef struct worker_facts worker_facts;
+typedef struct worker_embedded worker_embedded;
 typedef struct worker_accepted worker_accepted;
 typedef struct worker_text worker_text;
 typedef struct worker_done worker_done;
 typedef struct worker_failed worker_failed;
 typedef struct worker_message_list worker_message_list;
 typedef struct worker_tool_list worker_tool_list;
+typedef struct worker_file_list worker_file_list;
 typedef struct worker_call_list worker_call_list;
 
 typedef enum worker_message_role OA_ENUM_BASE {
@@ -43,12 +49,19 @@ typedef enum worker_failed_reason OA_ENUM_BASE {
 } worker_failed_reason;
 OA_DECLARE_ENUM(worker_failed_reason)
 
+typedef const oa_json *worker_any_object;
+OA_DECLARE_CODEC(worker_any_object)
+
 struct worker_message_list {
     OA_LIST_OF(worker_message);
 };
 
 struct worker_tool_list {
     OA_LIST_OF(worker_tool);
+};
+
+struct worker_file_list {
+    OA_LIST_OF(worker_file);
 };
 
 struct worker_call_list {
@@ -63,6 +76,8 @@ struct worker_load {
     int64_t context_tokens;
     /* 0 leaves it to the worker. */
     int64_t threads;
+    /* The model need not be able to write. */
+    bool embeds_only; /* optional */
 };
 OA_DECLARE_CODEC(worker_load)
 
@@ -78,8 +93,31 @@ struct worker_chat {
     /* 0 always takes the likeliest token. */
     double temperature;
     oa_opt_int seed; /* optional */
+    /* 0 for no limit. */
+    oa_opt_int top_k; /* optional */
+    oa_opt_number top_p; /* optional */
+    oa_opt_number min_p; /* optional */
+    oa_opt_number presence_penalty; /* optional */
+    oa_opt_number frequency_penalty; /* optional */
+    oa_opt_number repeat_penalty; /* optional */
+    /* The reply ends with its first call. */
+    bool one_call; /* optional */
+    /* The reply ends before the first of these that it would hold. */
+    oa_str_list stop; /* optional */
+    /* A JSON Schema that the reply's text follows. */
+    const oa_json *schema; /* optional */
+    worker_prompt *prompt; /* optional */
 };
 OA_DECLARE_CODEC(worker_chat)
+
+/* Gives `accepted`, and ends with `embedded` or `failed`. */
+struct worker_embed {
+    /* type is always "embed". */
+    oa_str text;
+    /* Read the start of a text that is too long, rather than fail. */
+    bool truncate;
+};
+OA_DECLARE_CODEC(worker_embed)
 
 /* Makes the chat under way fail as `cancelled`. Without one it does nothing. */
 struct worker_cancel {
@@ -91,6 +129,7 @@ OA_DECLARE_CODEC(worker_cancel)
 typedef enum worker_command_which OA_ENUM_BASE {
     WORKER_COMMAND_IS_LOAD = 1,
     WORKER_COMMAND_IS_CHAT,
+    WORKER_COMMAND_IS_EMBED,
     WORKER_COMMAND_IS_CANCEL,
 } worker_command_which;
 
@@ -99,11 +138,27 @@ struct worker_command {
     union {
         worker_load load;
         worker_chat chat;
+        worker_embed embed;
         worker_cancel cancel;
         const oa_json *unrecognized;
     };
 };
 OA_DECLARE_CODEC(worker_command)
+
+/* Text to go on from, in place of messages. With a `suffix`, the model writes what lies between. */
+struct worker_prompt {
+    oa_str text;
+    oa_str suffix; /* optional */
+    worker_file_list files;
+};
+OA_DECLARE_CODEC(worker_prompt)
+
+/* Another file of the project that a gap lies in. */
+struct worker_file {
+    oa_str name;
+    oa_str text;
+};
+OA_DECLARE_CODEC(worker_file)
 
 struct worker_message {
     worker_message_role role;
@@ -128,8 +183,21 @@ struct worker_tool {
 };
 OA_DECLARE_CODEC(worker_tool)
 
+struct worker_facts {
+    /* The architecture, such as llama. */
+    oa_str family;
+    oa_str quantization;
+    int64_t parameters;
+    int64_t context_tokens;
+    /* The length of an embedding. */
+    int64_t width;
+    bool can_infill;
+};
+OA_DECLARE_CODEC(worker_facts)
+
 struct worker_ready {
     /* type is always "ready". */
+    worker_facts facts;
     /* Something about the model that its user should know. */
     oa_str warning; /* optional */
 };
@@ -161,6 +229,14 @@ struct worker_done {
 };
 OA_DECLARE_CODEC(worker_done)
 
+struct worker_embedded {
+    /* type is always "embedded". */
+    oa_number_list vector;
+    int64_t tokens;
+    bool truncated;
+};
+OA_DECLARE_CODEC(worker_embedded)
+
 struct worker_failed {
     /* type is always "failed". */
     worker_failed_reason reason;
@@ -173,6 +249,7 @@ typedef enum worker_event_which OA_ENUM_BASE {
     WORKER_EVENT_IS_ACCEPTED,
     WORKER_EVENT_IS_TEXT,
     WORKER_EVENT_IS_DONE,
+    WORKER_EVENT_IS_EMBEDDED,
     WORKER_EVENT_IS_FAILED,
 } worker_event_which;
 
@@ -183,11 +260,15 @@ struct worker_event {
         worker_accepted accepted;
         worker_text text;
         worker_done done;
+        worker_embedded embedded;
         worker_failed failed;
         const oa_json *unrecognized;
     };
 };
 OA_DECLARE_CODEC(worker_event)
+
+/* The JSON Schema of worker_any_object. */
+extern const oa_json worker_any_object_schema;
 
 OA_END_DECLS
 

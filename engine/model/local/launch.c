@@ -63,6 +63,7 @@ bool worker_launch_prepare(worker_launch *self, const model_options *options, oa
         .path = oa_cstr(path),
         .context_tokens = options->context_tokens,
         .threads = options->threads,
+        .embeds_only = options->embeds_only,
     };
     self->sandbox = sandbox_new();
     return true;

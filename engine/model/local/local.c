@@ -7,6 +7,7 @@
 #include "engine/model/queue.h"
 
 #include <stdatomic.h>
+#include <sys/stat.h>
 
 typedef struct local {
     worker_launch launch;
@@ -15,9 +16,10 @@ typedef struct local {
     atomic_bool closing;
 
     model_queue turn;     /* whoever has it may use the link */
-    pthread_mutex_t lock; /* also held to change the next two, so that others may read them */
+    pthread_mutex_t lock; /* also held to change the rest, so that others may read them */
     worker_link *link;    /* NULL when no worker runs */
     bool ready;
+    model_facts facts;
 } local;
 
 static oa_str local_id(void *context, oa_arena *arena)
@@ -46,6 +48,33 @@ static void set_link(local *self, worker_link *link, bool ready)
         worker_link_stop(old);
 }
 
+static model_facts local_describe(void *context)
+{
+    local *self = context;
+    pthread_mutex_lock(&self->lock);
+    model_facts facts = self->facts;
+    pthread_mutex_unlock(&self->lock);
+    return facts;
+}
+
+static void keep_facts(local *self, const worker_facts *told)
+{
+    struct stat file = {0};
+    stat(self->launch.load.path.ptr, &file);
+    pthread_mutex_lock(&self->lock);
+    self->facts = (model_facts){
+        .family = oa_str_copy(&self->arena, told->family),
+        .quantization = oa_str_copy(&self->arena, told->quantization),
+        .parameters = told->parameters,
+        .context_tokens = told->context_tokens,
+        .width = told->width,
+        .can_infill = told->can_infill,
+        .file_bytes = file.st_size,
+        .modified_at = (int64_t)file.st_mtime * 1000,
+    };
+    pthread_mutex_unlock(&self->lock);
+}
+
 /* A cancellation leaves the worker loading, for the next request. */
 static bool await_ready(local *self, cancellation cancel, oa_arena *arena, oa_error *error)
 {
@@ -56,6 +85,7 @@ static bool await_ready(local *self, cancellation cancel, oa_arena *arena, oa_er
     if (received && event.which == WORKER_EVENT_IS_READY) {
         if (event.ready.warning.ptr)
             log_warning("the model %s: %s", self->launch.model_id.ptr, event.ready.warning.ptr);
+        keep_facts(self, &event.ready.facts);
         set_link(self, self->link, true);
         return true;
     }
@@ -166,6 +196,8 @@ bool local_backend_open(const model_options *options, model_backend *backend, oa
         .is_resident = local_is_resident,
         .load = local_load,
         .chat = local_chat,
+        .embed = local_embed,
+        .describe = local_describe,
         .ask = local_ask,
         .close = local_close,
     };

@@ -24,6 +24,24 @@ static worker_message message_of(const model_message *message, oa_arena *arena)
     return sent;
 }
 
+static worker_prompt *prompt_of(const model_prompt *prompt, oa_arena *arena)
+{
+    worker_prompt *sent = OA_NEW(arena, worker_prompt);
+    *sent = (worker_prompt){.text = or_empty(prompt->text), .suffix = prompt->suffix};
+    for (size_t i = 0; i < prompt->files.count; i++) {
+        const model_file *file = &prompt->files.items[i];
+        OA_APPEND(arena, &sent->files, (worker_file){.name = or_empty(file->name), .text = or_empty(file->text)});
+    }
+    return sent;
+}
+
+static const oa_json *schema_of(const model_request *request)
+{
+    if (!request->json)
+        return NULL;
+    return request->schema ? request->schema : &worker_any_object_schema;
+}
+
 static worker_command command_for(const model_request *request, oa_arena *arena)
 {
     worker_chat chat = {
@@ -31,6 +49,16 @@ static worker_command command_for(const model_request *request, oa_arena *arena)
         .max_tokens = request->max_tokens,
         .temperature = request->temperature.set ? request->temperature.value : 0,
         .seed = request->seed,
+        .top_k = request->top_k,
+        .top_p = request->top_p,
+        .min_p = request->min_p,
+        .presence_penalty = request->presence_penalty,
+        .frequency_penalty = request->frequency_penalty,
+        .repeat_penalty = request->repeat_penalty,
+        .one_call = request->one_call,
+        .stop = request->stop,
+        .schema = schema_of(request),
+        .prompt = request->prompt ? prompt_of(request->prompt, arena) : NULL,
     };
     for (size_t i = 0; i < request->messages.count; i++)
         OA_APPEND(arena, &chat.messages, message_of(&request->messages.items[i], arena));
@@ -92,4 +120,25 @@ bool local_chat(void *backend, const model_request *request, oa_arena *arena, mo
         return false;
     *reply = reply_of(&answer.done, oa_buf_str(&written.text), arena);
     return true;
+}
+
+/* A command for each text keeps the protocol's lines short. */
+bool local_embed(void *backend, const model_embedding_request *request, oa_arena *arena, model_embeddings *embeddings,
+                 oa_error *error)
+{
+    oa_arena scratch = {0};
+    worker_command command = {.which = WORKER_COMMAND_IS_EMBED, .embed = {.truncate = request->truncate}};
+    worker_question question = {.command = &command, .cancel = {request->is_cancelled, request->context}};
+    for (size_t i = 0; i < request->texts.count; i++, oa_arena_reset(&scratch)) {
+        worker_event answer;
+        command.embed.text = request->texts.items[i];
+        if (!local_ask(backend, &question, &scratch, &answer, error))
+            break;
+        OA_APPEND(arena, &embeddings->vectors, vector_copy(answer.embedded.vector, arena));
+        embeddings->usage.prompt_tokens += answer.embedded.tokens;
+        embeddings->truncated += answer.embedded.truncated;
+    }
+    oa_arena_free(&scratch);
+    return embeddings->vectors.count == request->texts.count ||
+           oa_fail_context(error, "input %zu", embeddings->vectors.count);
 }

@@ -6,5 +6,7 @@
 
 bool local_ask(void *backend, const worker_question *question, oa_arena *arena, worker_event *answer, oa_error *error);
 bool local_chat(void *backend, const model_request *request, oa_arena *arena, model_reply *reply, oa_error *error);
+bool local_embed(void *backend, const model_embedding_request *request, oa_arena *arena, model_embeddings *embeddings,
+                 oa_error *error);
 
 #endif

@@ -65,11 +65,15 @@ static bool read_choice(completion *self, const openai_upstream_choice *choice, 
     const openai_upstream_delta *delta = choice->delta ? choice->delta : choice->message;
     if (delta && !read_delta(self, delta, error))
         return false;
+    if (self->request->prompt) {
+        oa_buf_add(&self->text, choice->text);
+        send_new_text(self);
+    }
     oa_str reason = choice->finish_reason;
     if (oa_str_is(reason, "content_filter") || oa_str_is(reason, "error") || oa_str_is(reason, "abort"))
         return oa_fail(error, OA_ERROR_UNAVAILABLE, "the upstream server stopped its reply, giving the reason \"%.*s\"",
                        OA_STR_ARG(reason));
-    self->finished |= reason.len > 0 || (delta && self->events.framing == EVENTS_PLAIN_JSON);
+    self->finished |= reason.len > 0 || ((delta || choice->text.ptr) && self->events.framing == EVENTS_PLAIN_JSON);
     self->cut_short |= oa_str_is(reason, "length");
     return true;
 }

@@ -38,6 +38,29 @@ static openai_upstream_tool tool_of(const model_tool *tool)
     };
 }
 
+static openai_upstream_format *format_of(const oa_json *schema, oa_arena *arena)
+{
+    openai_upstream_format *format = OA_NEW(arena, openai_upstream_format);
+    format->type = schema ? OPENAI_UPSTREAM_FORMAT_TYPE_JSON_SCHEMA : OPENAI_UPSTREAM_FORMAT_TYPE_JSON_OBJECT;
+    if (schema) {
+        format->json_schema = OA_NEW(arena, openai_upstream_format_json_schema);
+        format->json_schema->schema = schema;
+    }
+    return format;
+}
+
+/* The protocol has no place for other files, so they go before the text. */
+static oa_str text_of(const model_prompt *prompt, oa_arena *arena)
+{
+    oa_buf text = {.arena = arena};
+    for (size_t i = 0; i < prompt->files.count; i++) {
+        oa_buf_add(&text, prompt->files.items[i].text);
+        oa_buf_puts(&text, "\n\n");
+    }
+    oa_buf_add(&text, prompt->text);
+    return oa_buf_str(&text);
+}
+
 oa_str upstream_request_body(const model_request *request, oa_str model_name, oa_arena *arena)
 {
     openai_upstream_request body = {
@@ -47,6 +70,17 @@ oa_str upstream_request_body(const model_request *request, oa_str model_name, oa
         .max_tokens = {.set = request->max_tokens > 0, .value = request->max_tokens},
         .temperature = request->temperature,
         .seed = request->seed,
+        .top_k = request->top_k,
+        .top_p = request->top_p,
+        .min_p = request->min_p,
+        .presence_penalty = request->presence_penalty,
+        .frequency_penalty = request->frequency_penalty,
+        .repeat_penalty = request->repeat_penalty,
+        .parallel_tool_calls = request->one_call && request->tools.count > 0,
+        .stop = request->stop.count > 0 ? request->stop : (oa_str_list){0},
+        .response_format = request->json ? format_of(request->schema, arena) : NULL,
+        .prompt = request->prompt ? text_of(request->prompt, arena) : (oa_str){0},
+        .suffix = request->prompt ? request->prompt->suffix : (oa_str){0},
     };
     for (size_t i = 0; i < request->messages.count; i++)
         OA_APPEND(arena, &body.messages, message_of(&request->messages.items[i], arena));

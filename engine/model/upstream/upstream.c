@@ -1,6 +1,7 @@
 /* The back end for an OpenAI-compatible server: where it is, how to sign in, and which model to ask for. */
 #include "engine/model/backend.h"
 #include "engine/model/upstream/completion.h"
+#include "engine/model/upstream/embeddings.h"
 #include "engine/model/upstream/refusal.h"
 #include "engine/model/upstream/request.h"
 #include "openai_types.h"
@@ -23,6 +24,8 @@
 
 typedef struct upstream {
     const char *chat_url;
+    const char *completions_url;
+    const char *embeddings_url;
     const char *models_url;
     oa_str key;
     oa_http_header_list headers;
@@ -113,7 +116,7 @@ static bool upstream_chat(void *context, const model_request *request, oa_arena 
         return false;
     oa_http_request post = {
         .method = "POST",
-        .url = self->chat_url,
+        .url = request->prompt ? self->completions_url : self->chat_url,
         .headers = self->headers,
         .body = upstream_request_body(request, upstream_id(self, arena), arena),
         .truncate = true,
@@ -125,6 +128,22 @@ static bool upstream_chat(void *context, const model_request *request, oa_arena 
     if (status == 404 && !self->named_by_user)
         set_name(self, (oa_str){0}); /* the server's models may have changed */
     return hide_key(self, error);
+}
+
+static bool upstream_embed(void *context, const model_embedding_request *request, oa_arena *arena,
+                           model_embeddings *embeddings, oa_error *error)
+{
+    upstream *self = context;
+    if (!upstream_load(self, (cancellation){request->is_cancelled, request->context}, error))
+        return false;
+    oa_http_request post = {
+        .method = "POST",
+        .url = self->embeddings_url,
+        .headers = self->headers,
+        .stall_timeout_ms = STALL_TIMEOUT_MS,
+    };
+    return upstream_embed_texts(post, upstream_id(self, arena), request, arena, embeddings, error) ||
+           hide_key(self, error);
 }
 
 static void upstream_close(void *context)
@@ -152,9 +171,12 @@ static bool set_urls(upstream *self, const char *given, oa_error *error)
     oa_str base = {text, strcspn(text, "?#")};
     const char *query = text + base.len;
     base = without_suffix(without_suffix(base, "/"), "/chat/completions");
-    const char *version = oa_str_is(url.path, "/") ? "/v1" : "";
-    self->chat_url = oa_str_format(&self->arena, "%.*s%s/chat/completions%s", OA_STR_ARG(base), version, query).ptr;
-    self->models_url = oa_str_format(&self->arena, "%.*s%s/models%s", OA_STR_ARG(base), version, query).ptr;
+    const char *root =
+        oa_str_format(&self->arena, "%.*s%s", OA_STR_ARG(base), oa_str_is(url.path, "/") ? "/v1" : "").ptr;
+    self->chat_url = oa_str_format(&self->arena, "%s/chat/completions%s", root, query).ptr;
+    self->completions_url = oa_str_format(&self->arena, "%s/completions%s", root, query).ptr;
+    self->embeddings_url = oa_str_format(&self->arena, "%s/embeddings%s", root, query).ptr;
+    self->models_url = oa_str_format(&self->arena, "%s/models%s", root, query).ptr;
     return true;
 }
 
@@ -187,6 +209,7 @@ bool upstream_backend_open(const model_options *options, model_backend *backend,
         .is_resident = upstream_is_resident,
         .load = upstream_load,
         .chat = upstream_chat,
+        .embed = upstream_embed,
         .close = upstream_close,
     };
     return true;

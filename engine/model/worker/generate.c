@@ -1,8 +1,10 @@
 #include "engine/model/worker/generate.h"
 
 #include "engine/model/worker/dialog.h"
+#include "engine/model/worker/prompt.h"
 #include "engine/model/worker/reply.h"
 #include "engine/model/worker/sampler.h"
+#include "engine/model/worker/stops.h"
 #include "engine/model/worker/template.h"
 
 /* A reply without a limit is cut short once this many tokens in a row have only repeated a shorter passage. */
@@ -16,14 +18,22 @@ typedef struct generation {
     oa_arena *arena;
     sampler sampler;
     reply_reader reply;
+    stop_filter stops;
     worker_done *done;
 } generation;
 
 static void send_new_text(generation *self)
 {
-    worker_event event = {.which = WORKER_EVENT_IS_TEXT, .text = {.delta = reply_reader_take_text(&self->reply)}};
-    if (event.text.delta.len > 0)
-        channel_send(self->host, &event, self->arena);
+    oa_str delta =
+        stop_filter_feed(&self->stops, reply_reader_take_text(&self->reply), self->reply.state != REPLY_IN_TEXT);
+    if (delta.len > 0)
+        channel_send(self->host, &(worker_event){.which = WORKER_EVENT_IS_TEXT, .text = {.delta = delta}}, self->arena);
+}
+
+static bool has_ended(const generation *self)
+{
+    return self->reply.state == REPLY_ENDED || self->stops.has_stopped ||
+           (self->chat->one_call && self->reply.calls.count > 0);
 }
 
 static bool is_looping(const generation *self)
@@ -68,10 +78,9 @@ static bool go_on_from(generation *self, llama_token token, oa_str instead, oa_e
 
 static bool write_token(generation *self, oa_error *error)
 {
-    bool in_call = self->reply.state == REPLY_IN_CALL;
-    llama_token token = in_call ? sampler_pick_in_call(&self->sampler) : sampler_pick(&self->sampler);
+    llama_token token = sampler_pick(&self->sampler, self->reply.state == REPLY_IN_CALL);
     if (token == LLAMA_TOKEN_NULL)
-        return oa_fail(error, OA_ERROR_UNAVAILABLE, "the model has no token that goes on with its tool call");
+        return oa_fail(error, OA_ERROR_UNAVAILABLE, "the model has no token that goes on with its JSON");
     self->done->completion_tokens++;
     if (llama_vocab_is_eog(self->model->tokenizer.vocabulary, token)) {
         reply_reader_finish(&self->reply);
@@ -81,12 +90,12 @@ static bool write_token(generation *self, oa_error *error)
     if (!reply_reader_feed(&self->reply, visible_piece(self, token), &instead, error))
         return false;
     send_new_text(self);
-    return self->reply.state == REPLY_ENDED || go_on_from(self, token, instead, error);
+    return has_ended(self) || go_on_from(self, token, instead, error);
 }
 
 static bool write_reply(generation *self, oa_error *error)
 {
-    while (self->reply.state != REPLY_ENDED && !self->done->cut_short)
+    while (!has_ended(self) && !self->done->cut_short)
         if (!write_token(self, error))
             return false;
     reply_reader_finish(&self->reply);
@@ -98,8 +107,9 @@ static bool write_reply(generation *self, oa_error *error)
 /* A model that was never trained on tools often meets a result by making the same call again. */
 static bool is_stuck(const generation *self, token_list prompt)
 {
-    return !self->chat->must_call && !self->done->cut_short && self->model->cached.count > prompt.count &&
-           !template_knows_calls(self->model) && reply_reader_only_repeats(&self->reply, self->chat->messages);
+    return !self->chat->must_call && !self->chat->schema && !self->done->cut_short &&
+           self->model->cached.count > prompt.count && !template_knows_calls(self->model) &&
+           reply_reader_only_repeats(&self->reply, self->chat->messages);
 }
 
 /* Once more, without the token that led into the call. */
@@ -131,10 +141,8 @@ bool generate(resident *model, const worker_chat *chat, channel *host, oa_arena 
               oa_error *error)
 {
     double started_ms = stopwatch_ms();
-    if (chat->messages.count == 0)
-        return oa_fail(error, OA_ERROR_INVALID, "a chat needs at least one message");
     token_list prompt;
-    if (!template_apply(model, chat, arena, &prompt, error))
+    if (!prompt_for(model, chat, arena, &prompt, error))
         return false;
     generation self = {
         .model = model,
@@ -142,8 +150,11 @@ bool generate(resident *model, const worker_chat *chat, channel *host, oa_arena 
         .host = host,
         .arena = arena,
         .reply = reply_reader_start(chat->tools.count > 0, arena),
+        .stops = {.stops = chat->stop, .text = {.arena = arena}},
         .done = done,
     };
+    if (chat->prompt)
+        self.reply.reasoning.state = REASONING_OVER;
     if (chat->must_call)
         self.reply.state = REPLY_IN_CALL;
     bool generated = sampler_open(&self.sampler, model, chat, arena, error) && run(&self, prompt, started_ms, error);

@@ -254,3 +254,13 @@ const char *grammar_for_calls(worker_tool_list tools, oa_arena *arena)
     return format(&self, "root ::= \"{\\\"name\\\"\" colon (%s) \"}\\n\"\n%s%s", oa_buf_str(&calls).ptr,
                   oa_buf_str(&self.rules).ptr, json_rules);
 }
+
+const char *grammar_for_json(const oa_json *schema, const char *alternative, oa_arena *arena)
+{
+    grammar self = {.arena = arena, .rules = {.arena = arena}, .root = schema};
+    oa_buf choices = {.arena = arena};
+    add_choice(&choices, expression_for(&self, schema));
+    if (alternative)
+        add_choice(&choices, format(&self, "\"%s\"", alternative));
+    return format(&self, "root ::= %s\n%s%s", oa_buf_str(&choices).ptr, oa_buf_str(&self.rules).ptr, json_rules);
+}

@@ -1,15 +1,18 @@
 /*
- * The grammar of a tool call, in llama.cpp's GBNF: a line that holds {"name": ..., "arguments": ...}.
+ * Grammars in llama.cpp's GBNF, made from JSON Schemas. The first rule of each is `root`.
  *
- * It keeps a schema's shape: types, names, required members, enums, alternatives, references within the schema, small
- * counts, and an integer's sign. Rules beyond that, such as a pattern, are left to the tool's own validation.
+ * A grammar keeps a schema's shape: types, names, required members, enums, alternatives, references within the schema,
+ * small counts, and an integer's sign. Rules beyond that, such as a pattern, are left to whoever reads the value.
  */
 #ifndef ENGINE_MODEL_WORKER_GRAMMAR_H
 #define ENGINE_MODEL_WORKER_GRAMMAR_H
 
 #include "worker_types.h"
 
-/* Its first rule is `root`. There must be a tool. */
+/* A line that holds {"name": ..., "arguments": ...}. There must be a tool. */
 const char *grammar_for_calls(worker_tool_list tools, oa_arena *arena);
+
+/* A value of the schema, or else the text `alternative`, which may be NULL and needs no escaping. */
+const char *grammar_for_json(const oa_json *schema, const char *alternative, oa_arena *arena);
 
 #endif

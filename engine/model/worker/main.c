@@ -1,4 +1,6 @@
 /* conifer-worker: llama.cpp in a process of its own, so that its crashes cost the Host one request. */
+#include "engine/model/worker/embed.h"
+#include "engine/model/worker/facts.h"
 #include "engine/model/worker/generate.h"
 #include "engine/model/worker/template.h"
 
@@ -34,7 +36,9 @@ static bool load(resident *model, channel *host, oa_arena *arena, oa_error *erro
         return oa_fail(error, OA_ERROR_INVALID, "the first command must be `load`");
     if (!resident_load(model, &command.load, (cancellation){channel_is_interrupted, host}, error))
         return false;
-    worker_ready ready = {.warning = template_warning(model)};
+    worker_ready ready = {.facts = facts_of(model, arena)};
+    if (!command.load.embeds_only)
+        ready.warning = template_warning(model);
     channel_send(host, &(worker_event){.which = WORKER_EVENT_IS_READY, .ready = ready}, arena);
     return true;
 }
@@ -47,6 +51,9 @@ static bool answer(resident *model, const worker_command *command, channel *host
     case WORKER_COMMAND_IS_CHAT:
         last->which = WORKER_EVENT_IS_DONE;
         return generate(model, &command->chat, host, arena, &last->done, error);
+    case WORKER_COMMAND_IS_EMBED:
+        last->which = WORKER_EVENT_IS_EMBEDDED;
+        return embed(model, &command->embed, arena, &last->embedded, error);
     default:
         return oa_fail(error, OA_ERROR_INVALID, "the model is loaded already");
     }

@@ -149,10 +149,9 @@ static size_t without_partial_tag(oa_str text)
 oa_str reply_reader_take_text(reply_reader *self)
 {
     oa_str text = untaken(self);
-    if (self->state == REPLY_IN_TEXT) {
-        text.len = without_partial_character(text);
-        text.len = self->has_tools ? without_partial_tag(text) : text.len;
-    }
+    text.len = without_partial_character(text);
+    if (self->state == REPLY_IN_TEXT && self->has_tools)
+        text.len = without_partial_tag(text);
     self->text_taken += text.len;
     return text;
 }

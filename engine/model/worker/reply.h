@@ -30,7 +30,7 @@ reply_reader reply_reader_start(bool has_tools, oa_arena *arena);
  */
 bool reply_reader_feed(reply_reader *self, oa_str piece, oa_str *instead, oa_error *error);
 
-/* Lets go of the text that was held back. A half-written call is dropped. */
+/* Lets go of the text that was held back. A half-written call or character is dropped. */
 void reply_reader_finish(reply_reader *self);
 
 /* Whether the reply does nothing but make a call that the chat's last messages have just answered. */

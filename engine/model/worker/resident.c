@@ -7,6 +7,7 @@
 #define DEFAULT_MAX_CONTEXT 8192
 #define DEFAULT_MAX_THREADS 8
 #define BATCH_TOKENS 512
+#define DEFAULT_MAX_EMBEDDED 2048
 
 static void keep_first_error(enum ggml_log_level level, const char *text, void *context)
 {
@@ -31,10 +32,15 @@ static bool load_weights(resident *self, const char *path, oa_error *error)
     params.progress_callback = go_on_loading;
     params.progress_callback_user_data = self;
     self->model = llama_model_load_from_file(path, params);
-    if (!self->model)
-        return oa_fail(error, OA_ERROR_UNAVAILABLE, "%s", self->complaint);
-    return (llama_model_has_decoder(self->model) && !llama_model_has_encoder(self->model)) ||
-           oa_fail(error, OA_ERROR_UNAVAILABLE, "it is not a chat model");
+    return self->model || oa_fail(error, OA_ERROR_UNAVAILABLE, "%s", self->complaint);
+}
+
+static bool check_can_write(const resident *self, oa_error *error)
+{
+    return (llama_model_has_decoder(self->model) && !llama_model_has_encoder(self->model) &&
+            llama_get_memory(self->context)) ||
+           oa_fail(error, OA_ERROR_UNAVAILABLE,
+                   "it is not a chat model; if it gives embeddings, use --embedding-model");
 }
 
 static int default_threads(void)
@@ -45,10 +51,12 @@ static int default_threads(void)
 
 static bool make_context(resident *self, const worker_load *load, oa_error *error)
 {
-    int64_t usual = MIN(llama_model_n_ctx_train(self->model), DEFAULT_MAX_CONTEXT);
+    int64_t usual =
+        MIN(llama_model_n_ctx_train(self->model), load->embeds_only ? DEFAULT_MAX_EMBEDDED : DEFAULT_MAX_CONTEXT);
     struct llama_context_params params = llama_context_default_params();
     params.n_ctx = (uint32_t)(load->context_tokens > 0 ? load->context_tokens : usual);
-    params.n_batch = params.n_ubatch = BATCH_TOKENS;
+    params.n_batch = params.n_ubatch = load->embeds_only ? params.n_ctx : BATCH_TOKENS;
+    params.embeddings = load->embeds_only;
     params.n_threads = params.n_threads_batch = load->threads > 0 ? (int)load->threads : default_threads();
     params.flash_attn_type = LLAMA_FLASH_ATTN_TYPE_DISABLED;
     params.abort_callback = self->cancel.is_cancelled;
@@ -59,7 +67,7 @@ static bool make_context(resident *self, const worker_load *load, oa_error *erro
         return oa_fail(error, OA_ERROR_UNAVAILABLE, "no context of %u tokens could be made: %s", params.n_ctx,
                        self->complaint);
     self->context_tokens = MIN(params.n_ctx, llama_n_ctx(self->context));
-    return llama_get_memory(self->context) || oa_fail(error, OA_ERROR_UNAVAILABLE, "it is not a chat model");
+    return load->embeds_only || check_can_write(self, error);
 }
 
 bool resident_load(resident *self, const worker_load *load, cancellation cancel, oa_error *error)
@@ -89,6 +97,11 @@ static void keep_only(resident *self, size_t count)
     self->cached.count = llama_memory_seq_rm(memory, 0, (llama_pos)count, -1) ? count : 0;
     if (self->cached.count == 0)
         llama_memory_clear(memory, false);
+}
+
+void resident_forget(resident *self)
+{
+    keep_only(self, 0);
 }
 
 static bool decode(resident *self, llama_token *tokens, size_t count, oa_error *error)

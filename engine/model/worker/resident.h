@@ -26,6 +26,9 @@ void resident_unload(resident *self);
 /* Makes the cache hold exactly `prompt`, computing only what follows the `*reused` tokens that it already had. */
 bool resident_start(resident *self, token_list prompt, size_t *reused, oa_error *error);
 
+/* Empties the cache. */
+void resident_forget(resident *self);
+
 /* Computes more tokens, for which there must be room. */
 bool resident_extend(resident *self, llama_token *tokens, size_t count, oa_error *error);
 

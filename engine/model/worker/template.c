@@ -44,16 +44,7 @@ static oa_str render(const char *source, dialog_turn_list turns, oa_arena *arena
     return (oa_str){text, (size_t)length};
 }
 
-static bool refuse(const resident *model, const char *qualifier, size_t count, oa_error *error)
-{
-    return oa_fail(error, OA_ERROR_TOO_LARGE,
-                   "the prompt is too long: it has %s%zu tokens and the model's context holds %zu; shorten it, or "
-                   "give the model a larger context",
-                   qualifier, count, model->context_tokens);
-}
-
-bool template_apply(const resident *model, const worker_chat *chat, oa_arena *arena, token_list *prompt,
-                    oa_error *error)
+oa_str template_render(const resident *model, const worker_chat *chat, oa_arena *arena)
 {
     const char *source = own_template(model);
     dialog_style style = {
@@ -62,12 +53,5 @@ bool template_apply(const resident *model, const worker_chat *chat, oa_arena *ar
         .context = &model->tokenizer,
     };
     oa_str text = render(source ? source : FALLBACK_TEMPLATE, dialog_compose(chat, &style, arena), arena);
-    if (chat->must_call)
-        text = oa_str_format(arena, "%s" CALL_OPEN "\n", text.ptr);
-
-    size_t fewest = text.len / model->tokenizer.longest_token;
-    if (fewest >= model->context_tokens)
-        return refuse(model, "at least ", fewest, error);
-    *prompt = tokenizer_start(&model->tokenizer, text, arena);
-    return prompt->count < model->context_tokens || refuse(model, "", prompt->count, error);
+    return chat->must_call ? oa_str_format(arena, "%s" CALL_OPEN "\n", text.ptr) : text;
 }

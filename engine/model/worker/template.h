@@ -10,8 +10,7 @@ oa_str template_warning(const resident *model);
 /* Whether the model was trained on calls as we write them. */
 bool template_knows_calls(const resident *model);
 
-/* The prompt for the assistant's next message. OA_ERROR_TOO_LARGE if it leaves no room for one. */
-bool template_apply(const resident *model, const worker_chat *chat, oa_arena *arena, token_list *prompt,
-                    oa_error *error);
+/* The text that the assistant's next message follows, for tokenizer_start(). */
+oa_str template_render(const resident *model, const worker_chat *chat, oa_arena *arena);
 
 #endif

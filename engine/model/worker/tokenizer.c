@@ -65,17 +65,28 @@ void tokenizer_defuse(const tokenizer *self, oa_str text, oa_buf *out)
 }
 
 /* With too little room llama.cpp answers with minus the count. */
-static token_list tokenize(const tokenizer *self, oa_str text, oa_arena *arena)
+static token_list tokenize_as(const tokenizer *self, oa_str text, bool is_document, oa_arena *arena)
 {
     token_list tokens = {0};
     int32_t count = (int32_t)text.len + 4;
     do {
         int32_t room = abs(count);
         tokens.items = OA_NEW_ARRAY(arena, llama_token, (size_t)room);
-        count = llama_tokenize(self->vocabulary, text.ptr, (int32_t)text.len, tokens.items, room, false, true);
+        count = llama_tokenize(self->vocabulary, text.ptr, (int32_t)text.len, tokens.items, room, is_document,
+                               !is_document);
     } while (count < 0);
     tokens.count = (size_t)count;
     return tokens;
+}
+
+static token_list tokenize(const tokenizer *self, oa_str text, oa_arena *arena)
+{
+    return tokenize_as(self, text, false, arena);
+}
+
+token_list tokenizer_document(const tokenizer *self, oa_str text, oa_arena *arena)
+{
+    return tokenize_as(self, text, true, arena);
 }
 
 /* SentencePiece puts a space before any text. Behind a line feed, which is then dropped, the text stays as it is. */

@@ -31,6 +31,9 @@ void tokenizer_defuse(const tokenizer *self, oa_str text, oa_buf *out);
 token_list tokenizer_start(const tokenizer *self, oa_str text, oa_arena *arena);
 token_list tokenizer_continue(const tokenizer *self, oa_str text, oa_arena *arena);
 
+/* The tokens of plain text to embed, between those that the model wants at its ends. */
+token_list tokenizer_document(const tokenizer *self, oa_str text, oa_arena *arena);
+
 /* A token's bytes, which may be part of a character. A special token is spelled out. */
 oa_str tokenizer_piece(const tokenizer *self, llama_token token, oa_arena *arena);
 

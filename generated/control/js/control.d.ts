@@ -236,6 +236,15 @@ export type ServeSettings = {
   upstream?: string;
   /** The model to ask the upstream for. */
   upstream_model?: string;
+  /** A second GGUF or pulled model, for embeddings. */
+  embedding_model?: string;
+  /** The model to ask the upstream for embeddings, in place of `embedding_model`. */
+  upstream_embedding_model?: string;
+  /**
+   * Requests that may wait.
+   * @default 64
+   */
+  queue_limit?: number;
   /**
    * In tokens; 0 chooses.
    * @default 0
