@@ -126,6 +126,7 @@ components:
         progress: {$ref: '#/components/schemas/Progress'}
         gates: {type: array, items: {$ref: '#/components/schemas/Gate'}, description: Where the run is parked.}
         input_schema: {type: object, description: The form that resumeRun takes now.}
+        needs_root: {type: string, description: "The folder that a parked run began in, if it is not this Host's."}
         last_result: {type: string, description: The result of a perpetual run's latest cycle.}
     Dispatched:
       type: object

@@ -156,6 +156,7 @@ static bool open_runs(engine *self, oa_error *error)
 {
     const control_serve_settings *serve = self->config->serve;
     runs_options options = {
+        .root = self->root,
         .turn = turn_parts_of(self),
         .ensembles = self->ensembles,
         .journal = self->journal,
@@ -204,6 +205,11 @@ engine *engine_open(const char *home, const control_config *config, oa_str serve
         }
     }
     return self;
+}
+
+void engine_begin(engine *self)
+{
+    runs_begin(self->runs);
 }
 
 void engine_interrupt(engine *self)

@@ -40,6 +40,9 @@ typedef struct engine {
 /* `home` exists, and the caller holds its lock. `config` comes from config_load(). All outlive the engine. */
 engine *engine_open(const char *home, const control_config *config, oa_str serve_flags, oa_error *error);
 
+/* The Host is listening: starts the work that nobody asks for. A start that fails before this has disturbed no run. */
+void engine_begin(engine *self);
+
 /* The Host is about to stop: ends or wakes whatever a request may be waiting for. Requests may still be running. */
 void engine_interrupt(engine *self);
 

@@ -312,10 +312,12 @@ const oa_type runs_detail_descriptor = {
         },
         {.name = OA_STR_INIT("input_schema"), .ref = {.type = &oa_object_descriptor, .boxed = true},
          .offset = offsetof(runs_detail, input_schema)},
+        {.name = OA_STR_INIT("needs_root"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(runs_detail, needs_root)},
         {.name = OA_STR_INIT("last_result"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(runs_detail, last_result)},
     },
-    .field_count = 8,
+    .field_count = 9,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(runs_detail, extra),
 };

@@ -202,6 +202,8 @@ struct runs_detail {
     runs_gate_list gates; /* optional */
     /* The form that resumeRun takes now. */
     const oa_json *input_schema; /* optional */
+    /* The folder that a parked run began in, if it is not this Host's. */
+    oa_str needs_root; /* optional */
     /* The result of a perpetual run's latest cycle. */
     oa_str last_result; /* optional */
     oa_json_map extra;

@@ -75,7 +75,7 @@ static void describe_gates(cli *cli, oa_str run, runs_gate_list gates, FILE *str
         show_exhibits(gate->shows, stream);
         display_text(stream, gate->description);
         if (gate->output.ptr)
-            display_line(stream, DISPLAY_PLAIN, "%s is open, and waits for another run to end", gate->step.ptr);
+            display_line(stream, DISPLAY_PLAIN, "%s is open, and its run goes on as soon as it can", gate->step.ptr);
         else
             display_line(stream, DISPLAY_PLAIN, "%s waits for %s", gate->step.ptr, way_through(cli, run, gate).ptr);
     }
@@ -95,6 +95,8 @@ void flow_describe(cli *cli, const flow_state *state, FILE *stream)
     if (detail->progress && detail->progress->pending.count > 0)
         display_line(stream, DISPLAY_YELLOW, "It waits for approval of %s",
                      display_join(detail->progress->pending, " ", cli->arena).ptr);
+    if (detail->needs_root.ptr)
+        display_line(stream, DISPLAY_YELLOW, "It goes on only in a Host whose root is %s", detail->needs_root.ptr);
     describe_gates(cli, run->id, detail->gates, stream);
     display_text(stdout, run->result.ptr ? run->result : detail->last_result);
 }

@@ -80,7 +80,10 @@ static bool run_host(cli *cli, const char *home, const control_config *config, o
     if (config->serve->enable_all.value)
         log_warning("--enable-all is on: any caller can run any stored workflow by name");
     listeners listeners = {0};
-    bool started = listeners_start(&listeners, engine, &cli->error) && announce(cli, &listeners);
+    bool started = listeners_start(&listeners, engine, &cli->error);
+    if (started)
+        engine_begin(engine);
+    started = started && announce(cli, &listeners);
     if (started)
         wait_for_stop(&stop_signals);
     address_withdraw(home, cli->arena);

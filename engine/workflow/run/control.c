@@ -108,6 +108,8 @@ static bool resume_run(runs *self, oa_str id, bool has_form, const oa_json *inpu
                       : slot_set_paused(self, false, (oa_str){0}, error);
     if (!is_parked(&found))
         return refuse(&found, "only a paused or suspended run can be resumed", error);
+    if (!runs_check_root(self, &found.row, error))
+        return false;
     const gate_row *gate = runs_form_gate(found.gates);
     if (!gate)
         return refuse(&found, what_opens(found.gates), error);
@@ -125,8 +127,8 @@ static bool fire_early(runs *self, oa_str id, oa_arena *arena, oa_error *error)
         return false;
     if (!is_parked(&found) || found.gates.count == 0 || !found.gates.items[0].gate.entry.value)
         return refuse(&found, "run-now fires only an armed entry gate", error);
-    return open_and_wake(self, &found.gates.items[0], timestamp_format(clock_now(self->options.clock), arena), arena,
-                         error);
+    oa_str now = timestamp_format(clock_now(self->options.clock), arena);
+    return runs_check_root(self, &found.row, error) && open_and_wake(self, &found.gates.items[0], now, arena, error);
 }
 
 static bool cancel_live(runs *self, oa_str id, oa_error *error)

@@ -10,6 +10,13 @@ bool runs_fail_unknown(oa_str id, oa_error *error)
     return oa_fail(error, OA_ERROR_NOT_FOUND, "there is no run \"%.*s\"", OA_STR_ARG(oa_utf8_truncate(id, 80)));
 }
 
+bool runs_check_root(const runs *self, const run_row *row, oa_error *error)
+{
+    return oa_str_is(row->root, self->options.root) ||
+           oa_fail(error, OA_ERROR_CONFLICT, "%s belongs to another folder; start the Host with --root %s", row->id.ptr,
+                   row->root.ptr);
+}
+
 const gate_row *runs_form_gate(gate_rows gates)
 {
     for (size_t i = 0; i < gates.count; i++)
@@ -61,6 +68,8 @@ static bool read_run(runs *self, sql *db, oa_str id, oa_arena *arena, host_run_d
         add_record(db, &row, arena, detail, more);
     } else {
         more->last_result = row.result;
+        if (!runs_check_root(self, &row, &error))
+            more->needs_root = row.root;
         add_gates(run_store_gates(db, id, arena), row.phase != RUN_LIVE, arena, more);
     }
     if (row.phase != RUN_LIVE)

@@ -52,8 +52,8 @@ bool runs_recover(runs *self, oa_error *error)
 {
     oa_arena arena = {0};
     sql *db = journal_read(self->options.journal);
-    oa_str_list due = run_store_oldest(db, RUN_DUE, -1, &arena);
-    oa_str_list dead = run_store_oldest(db, RUN_LIVE, -1, &arena);
+    oa_str_list due = run_store_in_phase(db, RUN_DUE, &arena);
+    oa_str_list dead = run_store_in_phase(db, RUN_LIVE, &arena);
     bool ok = journal_end(db, error);
     /* First, because any look at the queue expires what is overdue. */
     for (size_t i = 0; ok && i < due.count; i++)

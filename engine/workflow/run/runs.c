@@ -39,13 +39,20 @@ runs *runs_open(const runs_options *options, oa_error *error)
     warn_of_missing_workflows(options);
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->changed, NULL);
-    slot_wake_due(self);
     start_thread(&self->runner, runner_main, self);
-    if (options->sweep) {
+    return self;
+}
+
+void runs_begin(runs *self)
+{
+    pthread_mutex_lock(&self->lock);
+    slot_wake_due(self);
+    pthread_mutex_unlock(&self->lock);
+    self->sweeping = self->options.sweep;
+    if (self->sweeping) {
         start_thread(&self->time_sweeper, time_sweeper_main, self);
         start_thread(&self->value_sweeper, value_sweeper_main, self);
     }
-    return self;
 }
 
 void runs_interrupt(runs *self)
@@ -62,7 +69,7 @@ void runs_close(runs *self)
         return;
     runs_interrupt(self);
     pthread_join(self->runner, NULL);
-    if (self->options.sweep) {
+    if (self->sweeping) {
         pthread_join(self->time_sweeper, NULL);
         pthread_join(self->value_sweeper, NULL);
     }
@@ -116,7 +123,7 @@ static bool find_failed(runs *self, oa_str id, oa_arena *arena, run_row *failed,
     else if (record.outcome != RUNS_OUTCOME_FAILED)
         sql_fail(db, OA_ERROR_CONFLICT, "retried_from names %s, which is not terminal-failed: it ended as %s",
                  failed->id.ptr, runs_outcome_name(record.outcome).ptr);
-    return journal_end(db, error);
+    return journal_end(db, error) && runs_check_root(self, failed, error);
 }
 
 /* A run that has passed every check. */
@@ -160,6 +167,7 @@ static bool journal_launch(runs *self, launch *ready, oa_arena *arena, oa_error 
                              .model = turn_model(&self->options.turn, arena),
                              .retried_from = row->start.retried_from,
                              .cancellable = true};
+    row->root = oa_cstr(self->options.root);
     row->started_at = clock_now(self->options.clock);
     sql *db = journal_write(self->options.journal);
     row->id = session.id = journal_next_id(db, 'r', arena);

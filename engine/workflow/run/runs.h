@@ -24,6 +24,7 @@ typedef struct runs runs;
 
 /* All of it outlives the module. */
 typedef struct runs_options {
+    const char *root; /* a run goes on only in the folder that it began in */
     turn_parts turn;
     ensembles *ensembles;
     journal *journal;
@@ -34,8 +35,11 @@ typedef struct runs_options {
     bool sweep; /* fires gates as they come due, on threads of its own */
 } runs_options;
 
-/* Journals as failed the run that the last Host died under, and carries on with those whose gates had opened. */
+/* Journals as failed the run that the last Host died under. */
 runs *runs_open(const runs_options *options, oa_error *error);
+
+/* Once at most: carries on with the runs that have work to do, and starts the sweep. */
+void runs_begin(runs *self);
 
 /* The Host is stopping: the live run ends soon, and no other starts. */
 void runs_interrupt(runs *self);

@@ -46,9 +46,9 @@ void slot_wake_due(runs *self)
         return;
     oa_arena arena = {0};
     sql *db = journal_read(self->options.journal);
-    oa_str_list due = run_store_oldest(db, RUN_DUE, 1, &arena);
+    oa_str due = run_store_next_due(db, self->options.root, &arena);
     if (!journal_end(db, &error) ||
-        (due.count > 0 && !slot_wake(self, journal_write(self->options.journal), due.items[0], &arena, &error)))
+        (due.ptr && !slot_wake(self, journal_write(self->options.journal), due, &arena, &error)))
         log_error("a parked run cannot go on: %s", error.message);
     oa_arena_free(&arena);
 }

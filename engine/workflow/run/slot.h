@@ -23,6 +23,7 @@ typedef struct slot {
 struct runs {
     runs_options options;
     pthread_t runner;
+    bool sweeping;
     pthread_t time_sweeper;
     pthread_t value_sweeper; /* apart, so that a slow tool holds up no schedule */
 
@@ -67,6 +68,9 @@ void *value_sweeper_main(void *context);
 
 /* Before any thread starts: journals the end of the run that the last Host died under, and holds awaited changes. */
 bool runs_recover(runs *self, oa_error *error);
+
+/* OA_ERROR_CONFLICT if the run began under another root, where its paths mean other files. */
+bool runs_check_root(const runs *self, const run_row *row, oa_error *error);
 
 /* The input gate that a resume opens: the first that is shut. NULL if there is none. */
 const gate_row *runs_form_gate(gate_rows gates);

@@ -6,7 +6,7 @@ static const char *const MIGRATIONS[] = {
 
     "CREATE TABLE runs (id TEXT PRIMARY KEY, workflow TEXT NOT NULL, snapshot TEXT NOT NULL, phase INTEGER NOT NULL,"
     "  started_at INTEGER NOT NULL, cycle INTEGER NOT NULL DEFAULT 0, inherited INTEGER NOT NULL DEFAULT 0,"
-    "  inherited_from TEXT, start TEXT NOT NULL, result TEXT);"
+    "  inherited_from TEXT, start TEXT NOT NULL, result TEXT, root TEXT NOT NULL);"
     "CREATE INDEX runs_by_phase ON runs (phase);"
     "CREATE INDEX runs_by_origin ON runs (inherited_from) WHERE inherited_from IS NOT NULL;"
 
@@ -30,16 +30,18 @@ bool run_store_migrate(journal *store, oa_error *error)
 void run_store_insert(sql *db, const run_row *row, oa_str source)
 {
     sql_run(db, "INSERT OR IGNORE INTO run_snapshots (hash, source) VALUES (?, ?)", row->snapshot, source);
-    sql_run(db, "INSERT INTO runs (id, workflow, snapshot, phase, started_at, start) VALUES (?, ?, ?, ?, ?, ?)",
+    sql_run(db,
+            "INSERT INTO runs (id, workflow, snapshot, phase, started_at, start, root) VALUES (?, ?, ?, ?, ?, ?, ?)",
             row->id, row->workflow, row->snapshot, RUN_LIVE, row->started_at,
-            sql_json(&runs_start_descriptor, &row->start));
+            sql_json(&runs_start_descriptor, &row->start), row->root);
 }
 
 bool run_store_find(sql *db, oa_str id, oa_arena *arena, run_row *row)
 {
-    sql_row *found = sql_first(
-        db, "SELECT id, workflow, snapshot, phase, started_at, cycle, inherited, result, start FROM runs WHERE id = ?",
-        id);
+    sql_row *found = sql_first(db,
+                               "SELECT id, workflow, snapshot, phase, started_at, cycle, inherited, result, start, root"
+                               " FROM runs WHERE id = ?",
+                               id);
     if (!found)
         return false;
     *row = (run_row){
@@ -51,6 +53,7 @@ bool run_store_find(sql *db, oa_str id, oa_arena *arena, run_row *row)
         .cycle = sql_int(found, 5),
         .inherited = sql_int(found, 6),
         .result = sql_text(found, 7, arena),
+        .root = sql_text(found, 9, arena),
     };
     return sql_decode(found, 8, &runs_start_descriptor, arena, &row->start);
 }
@@ -61,13 +64,18 @@ oa_str run_store_source(sql *db, oa_str snapshot, oa_arena *arena)
     return row ? sql_text(row, 0, arena) : (oa_str){0};
 }
 
-oa_str_list run_store_oldest(sql *db, run_phase phase, int limit, oa_arena *arena)
+oa_str_list run_store_in_phase(sql *db, run_phase phase, oa_arena *arena)
 {
     oa_str_list ids = {0};
-    for (sql_row *row = sql_query(db, "SELECT id FROM runs WHERE phase = ? ORDER BY rowid LIMIT ?", phase, limit);
-         sql_next(row);)
+    for (sql_row *row = sql_query(db, "SELECT id FROM runs WHERE phase = ? ORDER BY rowid", phase); sql_next(row);)
         OA_APPEND(arena, &ids, sql_text(row, 0, arena));
     return ids;
+}
+
+oa_str run_store_next_due(sql *db, const char *root, oa_arena *arena)
+{
+    sql_row *row = sql_first(db, "SELECT id FROM runs WHERE phase = ? AND root = ? ORDER BY rowid", RUN_DUE, root);
+    return row ? sql_text(row, 0, arena) : (oa_str){0};
 }
 
 void run_store_wake(sql *db, oa_str id)
@@ -188,6 +196,7 @@ bool run_store_open_gate(sql *db, const gate_row *row, oa_str output)
 }
 
 #define SELECT_GATES "SELECT key, run, gate, output FROM run_gates WHERE "
+#define IN_ROOT " AND (SELECT root FROM runs WHERE id = run) = ?"
 
 static gate_rows read_gates(sql_row *row, oa_arena *arena)
 {
@@ -205,14 +214,15 @@ gate_rows run_store_gates(sql *db, oa_str id, oa_arena *arena)
     return read_gates(sql_query(db, SELECT_GATES "run = ? ORDER BY key", id), arena);
 }
 
-gate_rows run_store_due_gates(sql *db, int64_t now, oa_arena *arena)
+gate_rows run_store_due_gates(sql *db, const char *root, int64_t now, oa_arena *arena)
 {
-    return read_gates(sql_query(db, SELECT_GATES "output IS NULL AND kind = 'time' AND due_at <= ?", now), arena);
+    return read_gates(sql_query(db, SELECT_GATES "output IS NULL AND kind = 'time' AND due_at <= ?" IN_ROOT, now, root),
+                      arena);
 }
 
-gate_rows run_store_value_gates(sql *db, oa_arena *arena)
+gate_rows run_store_value_gates(sql *db, const char *root, oa_arena *arena)
 {
-    return read_gates(sql_query(db, SELECT_GATES "output IS NULL AND kind = 'value'"), arena);
+    return read_gates(sql_query(db, SELECT_GATES "output IS NULL AND kind = 'value'" IN_ROOT, root), arena);
 }
 
 gate_rows run_store_event_gates(sql *db, oa_str event, oa_arena *arena)

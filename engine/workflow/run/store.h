@@ -16,6 +16,7 @@ typedef enum run_phase {
 typedef struct run_row {
     oa_str id;
     oa_str workflow;
+    oa_str root;
     oa_str snapshot; /* the hash of its Ensemble's source */
     runs_start start;
     run_phase phase;
@@ -41,8 +42,11 @@ void run_store_insert(sql *db, const run_row *row, oa_str source);
 bool run_store_find(sql *db, oa_str id, oa_arena *arena, run_row *row);
 oa_str run_store_source(sql *db, oa_str snapshot, oa_arena *arena);
 
-/* The ids of the oldest runs in this phase. A `limit` of -1 gives all. */
-oa_str_list run_store_oldest(sql *db, run_phase phase, int limit, oa_arena *arena);
+/* Their ids, oldest first. */
+oa_str_list run_store_in_phase(sql *db, run_phase phase, oa_arena *arena);
+
+/* The id of the oldest run of this root that is due; absent if none is. */
+oa_str run_store_next_due(sql *db, const char *root, oa_arena *arena);
 
 void run_store_wake(sql *db, oa_str id);
 
@@ -77,9 +81,9 @@ bool run_store_open_gate(sql *db, const gate_row *row, oa_str output);
 /* All of one run's, in the order that it reached them. */
 gate_rows run_store_gates(sql *db, oa_str id, oa_arena *arena);
 
-/* Gates that are shut. */
-gate_rows run_store_due_gates(sql *db, int64_t now, oa_arena *arena);
-gate_rows run_store_value_gates(sql *db, oa_arena *arena);
+/* Gates that are shut. An event does not come again, so it also opens those of other roots' runs. */
+gate_rows run_store_due_gates(sql *db, const char *root, int64_t now, oa_arena *arena);
+gate_rows run_store_value_gates(sql *db, const char *root, oa_arena *arena);
 gate_rows run_store_event_gates(sql *db, oa_str event, oa_arena *arena);
 
 #endif

@@ -37,14 +37,14 @@ static bool sweep_times(runs *self, oa_arena *arena, control_opened_gate_list *o
 {
     int64_t now = clock_now(self->options.clock);
     sql *db = journal_read(self->options.journal);
-    gate_rows due = with_output(run_store_due_gates(db, now, arena), timestamp_format(now, arena));
+    gate_rows due = with_output(run_store_due_gates(db, self->options.root, now, arena), timestamp_format(now, arena));
     return journal_end(db, error) && open_gates(self, due, arena, opened, error);
 }
 
 static bool sweep_values(runs *self, oa_arena *arena, control_opened_gate_list *opened, oa_error *error)
 {
     sql *db = journal_read(self->options.journal);
-    gate_rows shut = run_store_value_gates(db, arena);
+    gate_rows shut = run_store_value_gates(db, self->options.root, arena);
     if (!journal_end(db, error))
         return false;
     gate_rows matched = {0};

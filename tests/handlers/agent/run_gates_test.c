@@ -332,6 +332,46 @@ START_TEST(an_input_gate_shows_what_it_needs)
 }
 END_TEST
 
+static void restart_in(const char *root)
+{
+    test_host_stop(host);
+    scene_start("--enable-all", "--root", root);
+}
+
+START_TEST(a_run_goes_on_only_in_its_own_root)
+{
+    park("[policy]\napprovals = 'auto'\n"
+         "id = 'e', gate = { kind = 'event', name = 'go' }\n"
+         "id = 'save', needs = ['e'], tool = 'write_file', args = { path = 'out', content = '{{steps.e}}' }\n",
+         "event");
+    const char *others[] = {
+        "id = 'g', gate = { kind = 'input' }\n",
+        "id = 'g', gate = { kind = 'time', every = '1h' }\n",
+        "id = 'g', gate = { kind = 'value', tool = 'read_file', args = { path = 'flag' }, matches = 'up' }\n",
+        "id = 'a', tool = 'read_file', args = { path = 'flag' }\n",
+    };
+    for (size_t i = 0; i < OA_COUNT(others); i++) {
+        put_flow("g", others[i]);
+        run_flow("g", NULL);
+    }
+    test_write_file(test_path("elsewhere/flag"), "up");
+    test_clock_advance(MS_PER_HOUR);
+    restart_in(test_path("elsewhere"));
+    const char *fix = test_format("--root %s", host->root);
+    assert_refused(steer("r2", "resume", "{}"), 409, fix);
+    assert_refused(steer("r3", "run-now", NULL), 409, fix);
+    assert_refused(run_flow("g", JSON({"retried_from": "r5"})), 409, fix);
+    ck_assert_str_eq(sweep(), "");
+    ck_assert_str_eq(opened_by("workflows/events", JSON({"name": "go", "payload": "kept"})), "r1");
+    ck_assert_str_eq(test_text_at(await_run("r1", "suspended"), "/needs_root"), host->root);
+
+    restart_in(host->root);
+    test_wait_until(test_at(get_run("r1"), "/outcome"));
+    ck_assert_str_eq(test_read_file(in_root("out")), "kept");
+    ck_assert(!test_file_exists(test_path("elsewhere/out")));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("run gates");
@@ -352,5 +392,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, serve_sweep_opens_gates_by_itself);
     tcase_add_test(tests, release_notes_go_through_a_redo_and_a_restart);
     tcase_add_test(tests, an_input_gate_shows_what_it_needs);
+    tcase_add_test(tests, a_run_goes_on_only_in_its_own_root);
     return suite;
 }

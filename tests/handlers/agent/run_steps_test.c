@@ -2,6 +2,8 @@
 #include "tests/handlers/agent/scene.h"
 #include "tests/support/clock.h"
 
+#include <stdlib.h>
+
 #define WRITE_OUT JSON({"path": "out.txt", "content": "saved"})
 
 static void set_flow(const char *flow)
@@ -199,6 +201,27 @@ START_TEST(an_answer_that_was_cut_short_is_not_passed_on)
 }
 END_TEST
 
+START_TEST(a_start_that_fails_disturbs_no_run)
+{
+    set_flow("id = 'save', tool = 'write_file', args = { path = 'out.txt', content = 'saved' }\n");
+    test_stream *stream = open_flow("f", NULL);
+    const char *change = awaited_change(stream);
+    test_host_stop(host);
+    test_stream_hang_up(stream);
+    const char *before = test_run(CONIFER_PROGRAM, "journal", "export").out;
+    assert_contains(before, "session.suspended");
+
+    long taken = strtol(strrchr(scripted_model_url(llm), ':') + 1, NULL, 10);
+    test_output refused =
+        test_run(CONIFER_PROGRAM, "serve", "--root", host->root, "--control-port=0", test_format("--port=%ld", taken));
+    assert_contains(refused.err, "--port");
+    ck_assert_str_eq(test_run(CONIFER_PROGRAM, "journal", "export").out, before);
+    test_host_restart(host);
+    approve(change);
+    await_run("r1", "completed");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("run steps");
@@ -215,5 +238,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_cancel_ends_the_wait_and_discards_its_changes);
     tcase_add_test(tests, a_wait_for_approval_goes_on_after_a_clean_restart);
     tcase_add_test(tests, an_answer_that_was_cut_short_is_not_passed_on);
+    tcase_add_test(tests, a_start_that_fails_disturbs_no_run);
     return suite;
 }
