@@ -188,7 +188,8 @@ components:
       description: models/NAME.json in the home, which says where NAME.gguf came from.
       properties:
         format: {const: 1}
-        source: {type: string, description: 'OWNER/REPO:FILE, or OWNER/REPO for a converted checkpoint.'}
+        source: {type: string, description: 'OWNER/REPO:FILE, or OWNER/REPO[:TYPE] for a converted checkpoint.'}
+        converted_to: {type: string, description: 'The weight type of a converted checkpoint, unless it is Q8_0.'}
         checksums:
           type: array
           description: Of each file that was downloaded, as the hub gave them.

@@ -572,6 +572,8 @@ const oa_type hub_origin_descriptor = {
         },
         {.name = OA_STR_INIT("source"), .ref = {.type = &oa_string_descriptor}, .required = true,
          .offset = offsetof(hub_origin, source)},
+        {.name = OA_STR_INIT("converted_to"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(hub_origin, converted_to)},
         {
             .name = OA_STR_INIT("checksums"),
             .ref = {
@@ -585,7 +587,7 @@ const oa_type hub_origin_descriptor = {
             .offset = offsetof(hub_origin, checksums),
         },
     },
-    .field_count = 3,
+    .field_count = 4,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(hub_origin, extra),
 };

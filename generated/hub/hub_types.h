@@ -290,8 +290,10 @@ OA_DECLARE_CODEC(hub_chat_template)
 /* models/NAME.json in the home, which says where NAME.gguf came from. */
 struct hub_origin {
     /* format is always 1. */
-    /* OWNER/REPO:FILE, or OWNER/REPO for a converted checkpoint. */
+    /* OWNER/REPO:FILE, or OWNER/REPO[:TYPE] for a converted checkpoint. */
     oa_str source;
+    /* The weight type of a converted checkpoint, unless it is Q8_0. */
+    oa_str converted_to; /* optional */
     /* Of each file that was downloaded, as the hub gave them. */
     oa_str_list checksums;
     oa_json_map extra;

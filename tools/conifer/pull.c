@@ -3,6 +3,7 @@
 
 #include "engine/base/home.h"
 #include "engine/model/pull/catalog.h"
+#include "engine/model/pull/recipe.h"
 #include "tools/conifer/progress_bar.h"
 #include "tools/conifer/verbs.h"
 
@@ -85,9 +86,10 @@ static int pull(cli *cli)
 
 const cli_verb pull_verb = {
     .name = "pull",
-    .operands = "[NAME|OWNER/REPO[:FILE]]",
+    .operands = "[NAME[:TYPE]|OWNER/REPO[:FILE]]",
     .summary = "Download a model from Hugging Face, and print its path",
-    .details = "Takes a GGUF file, or converts a Llama checkpoint. FILE may be a weight type, such as Q4_K_M.\n"
+    .details = "Takes a GGUF file, or converts a Llama checkpoint. FILE may be a weight TYPE, such as Q4_K_M.\n"
+               "A checkpoint converts to " RECIPE_NAMES "; the first is the default.\n"
                "With no model, takes the first of the catalog's defaults that it can get.\n"
                "Reads HF_TOKEN and HF_ENDPOINT. A pull that was cut short goes on where it stopped.",
     .run = pull,

@@ -17,7 +17,7 @@ const catalog_entry catalog[] = {
     {
         .name = "Qwen3-4B-Instruct-2507",
         .source = "unsloth/Qwen3-4B-Instruct-2507-GGUF:Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
-        .summary = "2.5 GB, Apache 2.0. Stronger; needs a llama.cpp built for your CPU.",
+        .summary = "2.5 GB, Apache 2.0. Stronger, and slower.",
     },
     {0},
 };

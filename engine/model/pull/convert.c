@@ -6,13 +6,13 @@
 
 #include <math.h>
 
-#define FILE_TYPE_MOSTLY_Q8_0 7
 #define QUANTIZATION_VERSION 2
 #define DEFAULT_ROPE_BASE 10000
 
 struct conversion {
     oa_arena *arena;
     checkpoint source;
+    const recipe *recipe;
     gguf_writer writer;
     safetensors weights;
     size_t heads;
@@ -30,6 +30,7 @@ typedef struct tensor_spec {
     size_t rows;
     size_t columns;
     bool rotary;
+    sensitivity sensitivity;
 } tensor_spec;
 
 typedef struct tensor_source {
@@ -110,11 +111,12 @@ static bool put_rope_scaling(conversion *self, oa_error *error)
     return true;
 }
 
-conversion *convert_plan(const char *folder, const char *name, oa_arena *arena, oa_error *error)
+conversion *convert_plan(const char *folder, const char *name, const recipe *size, oa_arena *arena, oa_error *error)
 {
     conversion *self = OA_NEW(arena, conversion);
     *self = (conversion){
         .arena = arena,
+        .recipe = size,
         .writer = gguf_writer_start(arena),
         .step = {.action = "Converting", .subject = name},
     };
@@ -122,7 +124,7 @@ conversion *convert_plan(const char *folder, const char *name, oa_arena *arena, 
         return NULL;
     gguf_writer_put_string(&self->writer, "general.architecture", OA_STR("llama"));
     gguf_writer_put_string(&self->writer, "general.name", oa_cstr(name));
-    gguf_writer_put_u32(&self->writer, "general.file_type", FILE_TYPE_MOSTLY_Q8_0);
+    gguf_writer_put_u32(&self->writer, "general.file_type", size->file_type);
     gguf_writer_put_u32(&self->writer, "general.quantization_version", QUANTIZATION_VERSION);
     put_sizes(self);
     return put_rope_scaling(self, error) && vocabulary_put(&self->writer, &self->source, error) ? self : NULL;
@@ -152,10 +154,10 @@ static bool declare(conversion *self, const char *from_prefix, const char *to_pr
     tensor_source source = {.conversion = self, .rotary = spec.rotary};
     if (!(source.tensor = safetensors_take(&self->weights, name, spec.rows, spec.columns, error)))
         return false;
-    bool quantized = spec.rows > 1 && spec.columns % GGUF_Q8_0_BLOCK == 0;
+    weight_type type = spec.rows > 1 ? recipe_type_for(self->recipe, spec.sensitivity, spec.columns) : WEIGHTS_F32;
     gguf_writer_declare(&self->writer, (gguf_tensor){
                                            .name = oa_str_format(self->arena, "%s%s.weight", to_prefix, spec.to),
-                                           .encoding = quantized ? GGUF_ENCODING_Q8_0 : GGUF_ENCODING_F32,
+                                           .type = type,
                                            .rows = spec.rows,
                                            .columns = spec.columns,
                                            .read_row = read_weights,
@@ -165,20 +167,28 @@ static bool declare(conversion *self, const char *from_prefix, const char *to_pr
     return true;
 }
 
+/* Of the values and of what the feed-forward part gives back. Raised near both ends, and in every third block. */
+static sensitivity sensitivity_in(int64_t block, int64_t blocks)
+{
+    bool near_an_end = block < blocks / 8 || block >= blocks - blocks / 8;
+    return near_an_end || block % 3 == 0 ? SENSITIVITY_RAISED : SENSITIVITY_USUAL;
+}
+
 static bool declare_block(conversion *self, int block, oa_error *error)
 {
     size_t width = (size_t)self->source.config.hidden_size, inner = (size_t)self->source.config.intermediate_size;
     size_t queries = self->heads * self->head_size, keys = self->kv_heads * self->head_size;
+    sensitivity level = sensitivity_in(block, self->source.config.num_hidden_layers);
     const tensor_spec specs[] = {
         {.from = "input_layernorm", .to = "attn_norm", .rows = 1, .columns = width},
         {.from = "self_attn.q_proj", .to = "attn_q", .rows = queries, .columns = width, .rotary = true},
         {.from = "self_attn.k_proj", .to = "attn_k", .rows = keys, .columns = width, .rotary = true},
-        {.from = "self_attn.v_proj", .to = "attn_v", .rows = keys, .columns = width},
+        {.from = "self_attn.v_proj", .to = "attn_v", .rows = keys, .columns = width, .sensitivity = level},
         {.from = "self_attn.o_proj", .to = "attn_output", .rows = width, .columns = queries},
         {.from = "post_attention_layernorm", .to = "ffn_norm", .rows = 1, .columns = width},
         {.from = "mlp.gate_proj", .to = "ffn_gate", .rows = inner, .columns = width},
         {.from = "mlp.up_proj", .to = "ffn_up", .rows = inner, .columns = width},
-        {.from = "mlp.down_proj", .to = "ffn_down", .rows = width, .columns = inner},
+        {.from = "mlp.down_proj", .to = "ffn_down", .rows = width, .columns = inner, .sensitivity = level},
     };
     const char *from_prefix = oa_str_format(self->arena, "model.layers.%d.", block).ptr;
     const char *to_prefix = oa_str_format(self->arena, "blk.%d.", block).ptr;
@@ -193,16 +203,17 @@ static bool declare_tensors(conversion *self, oa_error *error)
 {
     const hub_config *config = &self->source.config;
     size_t width = (size_t)config->hidden_size, tokens = (size_t)config->vocab_size;
-    const tensor_spec input = {.from = "model.embed_tokens", .to = "token_embd", .rows = tokens, .columns = width};
+    tensor_spec input = {.from = "model.embed_tokens", .to = "token_embd", .rows = tokens, .columns = width};
     const tensor_spec norm = {.from = "model.norm", .to = "output_norm", .rows = 1, .columns = width};
-    const tensor_spec output = {.from = "lm_head", .to = "output", .rows = tokens, .columns = width};
+    tensor_spec output = {.from = "lm_head", .to = "output", .rows = tokens, .columns = width};
+    bool tied = config->tie_word_embeddings.value && !safetensors_find(&self->weights, OA_STR("lm_head.weight"));
+    (tied ? &input : &output)->sensitivity = SENSITIVITY_HIGHEST;
     if (!declare(self, "", "", input, error))
         return false;
     for (int block = 0; block < config->num_hidden_layers; block++) {
         if (!declare_block(self, block, error))
             return false;
     }
-    bool tied = config->tie_word_embeddings.value && !safetensors_find(&self->weights, OA_STR("lm_head.weight"));
     return declare(self, "", "", norm, error) && (tied || declare(self, "", "", output, error));
 }
 

@@ -8,7 +8,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written a
 
 #define VERSION 3
 #define ALIGNMENT 32
-#define LARGEST_HALF 65504.0F
 
 enum value_type {
     VALUE_U32 = 4,
@@ -18,11 +17,6 @@ enum value_type {
     VALUE_STRING,
     VALUE_ARRAY,
 };
-
-typedef struct q8_block {
-    uint16_t scale; /* a half-precision float */
-    int8_t weights[GGUF_Q8_0_BLOCK];
-} q8_block;
 
 static void add_u32(oa_buf *out, uint32_t value)
 {
@@ -105,9 +99,7 @@ void gguf_writer_declare(gguf_writer *writer, gguf_tensor tensor)
 
 static size_t row_size(const gguf_tensor *tensor)
 {
-    if (tensor->encoding == GGUF_ENCODING_Q8_0)
-        return tensor->columns / GGUF_Q8_0_BLOCK * sizeof(q8_block);
-    return tensor->columns * sizeof(float);
+    return quantize_row_bytes(tensor->type, tensor->columns);
 }
 
 static size_t padding_after(size_t size)
@@ -130,7 +122,7 @@ static oa_str make_head(const gguf_writer *writer)
         add_u64(&head, tensor->columns);
         if (tensor->rows > 1)
             add_u64(&head, tensor->rows);
-        add_u32(&head, tensor->encoding);
+        add_u32(&head, tensor->type);
         add_u64(&head, offset);
         offset += tensor->rows * row_size(tensor);
         offset += padding_after(offset);
@@ -138,43 +130,15 @@ static oa_str make_head(const gguf_writer *writer)
     return oa_buf_str(&head);
 }
 
-/* For a value from 0 to LARGEST_HALF. A mantissa that rounds up carries into the exponent, as it should. */
-static uint16_t to_half(float value)
-{
-    int exponent = -13;
-    if (value >= 0x1p-14F)
-        frexpf(value, &exponent);
-    return (uint16_t)(((exponent + 13) << 10) + lrintf(ldexpf(value, 11 - exponent)));
-}
-
-static q8_block quantize(const float *values)
-{
-    float largest = 0;
-    for (int i = 0; i < GGUF_Q8_0_BLOCK; i++)
-        largest = fabsf(values[i]) > largest ? fabsf(values[i]) : largest;
-    float scale = largest / INT8_MAX;
-    q8_block block = {.scale = to_half(scale)};
-    float inverse = block.scale ? 1 / scale : 0;
-    for (int i = 0; i < GGUF_Q8_0_BLOCK; i++)
-        block.weights[i] = (int8_t)roundf(values[i] * inverse);
-    return block;
-}
-
-static bool write_row(const gguf_tensor *tensor, const float *values, FILE *file, oa_error *error)
+static bool write_row(const gguf_tensor *tensor, const float *values, void *blocks, FILE *file, oa_error *error)
 {
     for (size_t i = 0; i < tensor->columns; i++) {
-        if (!(fabsf(values[i]) <= LARGEST_HALF * INT8_MAX))
+        if (!(fabsf(values[i]) <= QUANTIZE_LARGEST_WEIGHT))
             return oa_fail(error, OA_ERROR_INVALID, "the tensor %.*s holds the weight %g; the checkpoint is damaged",
                            OA_STR_ARG(tensor->name), values[i]);
     }
-    if (tensor->encoding == GGUF_ENCODING_F32) {
-        fwrite(values, sizeof *values, tensor->columns, file);
-        return true;
-    }
-    for (size_t i = 0; i < tensor->columns; i += GGUF_Q8_0_BLOCK) {
-        q8_block block = quantize(values + i);
-        fwrite(&block, sizeof block, 1, file);
-    }
+    quantize_row(tensor->type, values, tensor->columns, blocks);
+    fwrite(blocks, 1, row_size(tensor), file);
     return true;
 }
 
@@ -193,8 +157,9 @@ static bool write_content(const gguf_writer *writer, FILE *file, oa_error *error
     for (size_t i = 0; i < writer->tensors.count && !ferror(file); i++) {
         const gguf_tensor *tensor = &writer->tensors.items[i];
         float *values = OA_NEW_ARRAY(writer->arena, float, tensor->columns);
+        float *blocks = OA_NEW_ARRAY(writer->arena, float, tensor->columns);
         for (size_t row = 0; row < tensor->rows && !ferror(file); row++) {
-            if (!tensor->read_row(tensor, row, values, error) || !write_row(tensor, values, file, error))
+            if (!tensor->read_row(tensor, row, values, error) || !write_row(tensor, values, blocks, file, error))
                 return false;
         }
         pad(file, tensor->rows * row_size(tensor));

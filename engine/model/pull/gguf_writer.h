@@ -8,12 +8,9 @@
 
 #include "oa/type.h"
 
-/* These values, and the next, are the format's own. */
-typedef enum gguf_encoding {
-    GGUF_ENCODING_F32 = 0,
-    GGUF_ENCODING_Q8_0 = 8, /* needs rows of whole blocks */
-} gguf_encoding;
+#include "engine/model/pull/quantize.h"
 
+/* These values are the format's own. */
 typedef enum gguf_token_kind {
     GGUF_TOKEN_NORMAL = 1,
     GGUF_TOKEN_UNKNOWN,
@@ -23,8 +20,6 @@ typedef enum gguf_token_kind {
     GGUF_TOKEN_BYTE,
 } gguf_token_kind;
 
-#define GGUF_Q8_0_BLOCK 32
-
 typedef struct gguf_tensor gguf_tensor;
 
 /* Fills `values` with the `columns` weights of one row. Rows are asked for in order. */
@@ -32,7 +27,7 @@ typedef bool gguf_row_reader(const gguf_tensor *tensor, size_t row, float *value
 
 struct gguf_tensor {
     oa_str name;
-    gguf_encoding encoding;
+    weight_type type;
     size_t rows; /* 1 for a vector */
     size_t columns;
     gguf_row_reader *read_row;

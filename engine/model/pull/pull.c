@@ -39,18 +39,18 @@ static bool stage_checkpoint(pull *self, oa_error *error)
     oa_str_list settings = {0}, shards = {0};
     if (!download_all(self, self->files.settings, &settings, error))
         return false;
-    conversion *plan = convert_plan(self->staging.path, self->name.ptr, self->arena, error);
+    conversion *plan = convert_plan(self->staging.path, self->name.ptr, self->files.recipe, self->arena, error);
     return plan && download_all(self, self->files.weights, &shards, error) &&
            convert_write(plan, shards, staged(self, STAGED_MODEL), self->hub.progress, error);
 }
 
 static bool stage(pull *self, oa_error *error)
 {
-    bool converts = self->files.settings.count > 0;
+    bool converts = self->files.recipe != NULL;
     int64_t bytes = 0;
     for (size_t i = 0; i < self->files.weights.count && bytes < INT64_MAX / 4; i++)
         bytes += self->files.weights.items[i].size;
-    /* 16-bit weights shrink to a little over half. */
+    /* 16-bit weights shrink to a little over half, or less. */
     if (!staging_check_room(&self->staging, converts ? bytes + bytes / 5 * 3 : bytes, self->arena, error))
         return false;
     return converts ? stage_checkpoint(self, error)
@@ -70,6 +70,8 @@ static bool install(pull *self, oa_error *error)
 static hub_origin origin_of(const selection *files, oa_arena *arena)
 {
     hub_origin origin = {.source = files->source};
+    if (files->recipe && files->recipe != recipe_default())
+        origin.converted_to = oa_cstr(files->recipe->name);
     for (size_t i = 0; i < files->settings.count; i++)
         OA_APPEND(arena, &origin.checksums, files->settings.items[i].checksum);
     for (size_t i = 0; i < files->weights.count; i++)
@@ -92,7 +94,8 @@ static bool install_unless_current(pull *self, oa_error *error)
         return error->kind == OA_ERROR_NOT_FOUND && install(self, error);
     self->name = present.name;
     hub_origin stored = model_library_origin(self->home, self->name, self->arena);
-    if (same_checksums(stored.checksums, self->origin.checksums))
+    if (same_checksums(stored.checksums, self->origin.checksums) &&
+        oa_str_equal(stored.converted_to, self->origin.converted_to))
         return true;
     if (!oa_str_is_nocase(stored.source, self->origin.source.ptr))
         return oa_fail(error, OA_ERROR_CONFLICT, "%s came from elsewhere; remove it, or choose a name with --as",
@@ -124,10 +127,23 @@ static bool pull_source(pull *self, oa_str source, pull_progress progress, oa_er
     return pulled;
 }
 
+/* NAME:TYPE is another size from the repository of the catalog's NAME. Anything else comes back as it is. */
+static oa_str expand_catalog_size(oa_str wanted, oa_arena *arena)
+{
+    oa_str type = wanted, name = {0}, repository;
+    oa_str_split(&type, ':', &name);
+    const catalog_entry *entry = type.len > 0 ? catalog_find(name) : NULL;
+    if (!entry)
+        return oa_str_copy(arena, wanted);
+    oa_str source = oa_cstr(entry->source);
+    oa_str_split(&source, ':', &repository);
+    return oa_str_format(arena, "%.*s:%.*s", OA_STR_ARG(repository), OA_STR_ARG(type));
+}
+
 bool model_pull(const pull_request *request, oa_arena *arena, hub_model *model, oa_error *error)
 {
     pull self = {.home = request->home, .arena = arena, .name = oa_str_copy(arena, request->name)};
-    oa_str source = oa_str_copy(arena, oa_str_trim(request->wanted));
+    oa_str source = expand_catalog_size(oa_str_trim(request->wanted), arena);
     const catalog_entry *entry = catalog_find(source);
     if (!self.name.ptr && model_library_find(self.home, source, arena, model, error))
         return true;

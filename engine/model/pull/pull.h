@@ -7,7 +7,7 @@
 
 typedef struct pull_request {
     const char *home;
-    oa_str wanted; /* a name in the catalog or the library, or OWNER/REPO[:FILE] */
+    oa_str wanted; /* a name in the library, NAME[:TYPE] in the catalog, or OWNER/REPO[:FILE] */
     oa_str name;   /* to store it under; may be absent */
     pull_progress progress;
 } pull_request;

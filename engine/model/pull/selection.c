@@ -111,8 +111,6 @@ static bool fail_to_choose(hub_file_list models, oa_arena *arena, oa_error *erro
     oa_buf names = {.arena = arena};
     for (size_t i = 0; i < models.count && i < MAX_NAMED_FILES; i++)
         oa_buf_printf(&names, "%s%s", i ? ", " : "", models.items[i].path.ptr);
-    if (models.count == 0)
-        return oa_fail(error, OA_ERROR_NOT_FOUND, "it has no GGUF file; leave out \":FILE\" to convert a checkpoint");
     return oa_fail(error, OA_ERROR_NOT_FOUND, "name one of its %zu GGUF files after a colon: %s%s", models.count,
                    oa_buf_str(&names).ptr, models.count > MAX_NAMED_FILES ? ", ..." : "");
 }
@@ -141,10 +139,18 @@ static bool select_checkpoint(model_reference reference, hub_file_list files, oa
         else if (checkpoint_is_weights(files.items[i].path))
             OA_APPEND(arena, &out->weights, files.items[i]);
     }
+    if (out->settings.count == 0 || out->weights.count == 0)
+        return oa_fail(error, OA_ERROR_NOT_FOUND, "it holds neither a GGUF file nor a safetensors checkpoint");
+    bool names_a_type = reference.file.ptr && !checkpoint_is_weights(reference.file);
+    if (!(out->recipe = names_a_type ? recipe_find(reference.file) : recipe_default()))
+        return oa_fail(error, OA_ERROR_NOT_FOUND, "it has no GGUF file, and its checkpoint converts to " RECIPE_NAMES);
     out->name = oa_cstr(basename(reference.repository.ptr));
     out->source = reference.repository;
-    return (out->settings.count > 0 && out->weights.count > 0) ||
-           oa_fail(error, OA_ERROR_NOT_FOUND, "it holds neither a GGUF file nor a safetensors checkpoint");
+    if (out->recipe != recipe_default()) {
+        out->name = oa_str_format(arena, "%s-%s", out->name.ptr, out->recipe->name);
+        out->source = oa_str_format(arena, "%s:%s", out->source.ptr, out->recipe->name);
+    }
+    return true;
 }
 
 bool selection_make(model_reference reference, hub_file_list files, oa_arena *arena, selection *out, oa_error *error)
@@ -155,7 +161,7 @@ bool selection_make(model_reference reference, hub_file_list files, oa_arena *ar
         if (is_model(&files.items[i]))
             OA_APPEND(arena, &models, files.items[i]);
     }
-    if (models.count > 0 || (reference.file.ptr && !checkpoint_is_weights(reference.file)))
+    if (models.count > 0)
         return select_gguf(reference, models, arena, out, error);
     return select_checkpoint(reference, files, arena, out, error);
 }

@@ -3,6 +3,7 @@
 #define ENGINE_MODEL_PULL_SELECTION_H
 
 #include "engine/model/pull/hub.h"
+#include "engine/model/pull/recipe.h"
 
 typedef struct model_reference {
     oa_str repository; /* OWNER/REPO, safe in a URL */
@@ -15,7 +16,8 @@ bool reference_parse(oa_str text, oa_arena *arena, model_reference *reference, o
 typedef struct selection {
     oa_str name;            /* what the model is called unless the user says otherwise */
     oa_str source;          /* see hub_origin */
-    hub_file_list settings; /* empty unless it is a checkpoint, to be converted */
+    const recipe *recipe;   /* NULL unless it is a checkpoint, to be converted */
+    hub_file_list settings; /* a checkpoint's */
     hub_file_list weights;  /* one GGUF, or a checkpoint's shards, whose paths are plain names */
 } selection;
 

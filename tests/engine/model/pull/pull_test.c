@@ -189,6 +189,25 @@ START_TEST(with_no_name_the_first_default_that_downloads_is_taken)
 }
 END_TEST
 
+START_TEST(each_size_of_a_checkpoint_is_a_model_of_its_own)
+{
+    tiny_checkpoint_write("tiny", (tiny_checkpoint){0});
+    mock_hub_publish(hub, "HuggingFaceTB/SmolLM2-135M-Instruct", "tiny");
+    const char *small = HOME "/models/SmolLM2-135M-Instruct-Q4_0.gguf";
+    assert_pulled(pull("SmolLM2-135M-Instruct"), HOME "/models/SmolLM2-135M-Instruct.gguf", NULL);
+    assert_pulled(pull("smollm2-135m-instruct:q4_0"), small, NULL);
+    test_output again = pull("HuggingFaceTB/SmolLM2-135M-Instruct:Q4_0");
+    assert_pulled(again, small, NULL);
+    ck_assert_str_eq(again.err, "");
+
+    oa_error error;
+    assert_ok(tiny_checkpoint_convert_to("tiny", "Q4_0", &error), error);
+    assert_pulled(pull("SmolLM2-135M-Instruct:Q4_0", "--as", "tiny"), HOME "/models/tiny.gguf", NULL);
+    assert_refused(pull("SmolLM2-135M-Instruct", "--as", "tiny"), "choose a name with --as");
+    ck_assert_int_eq(test_run("cmp", "tiny/model.gguf", HOME "/models/tiny.gguf").status, 0);
+}
+END_TEST
+
 START_TEST(another_architecture_is_refused_before_its_weights_are_fetched)
 {
     tiny_checkpoint_write("tiny", (tiny_checkpoint){0});
@@ -226,6 +245,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, two_pulls_never_write_one_model);
     tcase_add_test(tests, mistakes_are_named);
     tcase_add_test(tests, with_no_name_the_first_default_that_downloads_is_taken);
+    tcase_add_test(tests, each_size_of_a_checkpoint_is_a_model_of_its_own);
     tcase_add_test(tests, another_architecture_is_refused_before_its_weights_are_fetched);
     tcase_add_test(tests, a_terminal_sees_a_bar_and_a_log_one_line);
     return suite;

@@ -143,9 +143,14 @@ void tiny_checkpoint_write(const char *folder, tiny_checkpoint shape)
 
 bool tiny_checkpoint_convert(const char *folder, oa_error *error)
 {
+    return tiny_checkpoint_convert_to(folder, "Q8_0", error);
+}
+
+bool tiny_checkpoint_convert_to(const char *folder, const char *type, oa_error *error)
+{
     oa_str names[] = {OA_STR(WHOLE), OA_STR(FIRST_SHARD), OA_STR(SECOND_SHARD)};
     bool sharded = test_file_exists(test_format("%s/" FIRST_SHARD, folder));
     oa_str_list shards = {.items = names + sharded, .count = 1 + sharded};
-    conversion *plan = convert_plan(folder, "tiny", test_arena(), error);
+    conversion *plan = convert_plan(folder, "tiny", recipe_find(oa_cstr(type)), test_arena(), error);
     return plan && convert_write(plan, shards, test_format("%s/model.gguf", folder), (pull_progress){0}, error);
 }

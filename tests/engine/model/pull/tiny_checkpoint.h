@@ -28,5 +28,6 @@ float tiny_checkpoint_weight(const char *name, size_t index);
 
 /* Converts what was written, into `folder`/model.gguf. */
 bool tiny_checkpoint_convert(const char *folder, oa_error *error);
+bool tiny_checkpoint_convert_to(const char *folder, const char *type, oa_error *error);
 
 #endif
