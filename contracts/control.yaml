@@ -280,6 +280,7 @@ components:
         queue_limit: {type: integer, minimum: 1, maximum: 100, default: 64, description: Requests that may wait.}
         context_size: {type: integer, minimum: 0, maximum: 16777216, default: 0, description: In tokens; 0 chooses.}
         threads: {type: integer, minimum: 0, maximum: 1024, default: 0, description: For the local model; 0 chooses.}
+        tuned_kernels: {type: boolean, default: true, description: Bind them where llama.cpp lacks AVX2.}
         root: {type: string, minLength: 1, default: ., description: The folder that agents work in.}
         grant:
           type: array

@@ -34,6 +34,7 @@ components:
         context_tokens: {type: integer, description: 0 leaves it to the worker.}
         threads: {type: integer, description: 0 leaves it to the worker.}
         embeds_only: {const: true, description: The model need not be able to write.}
+        no_tuned_kernels: {const: true}
 
     Chat:
       type: object
@@ -164,6 +165,7 @@ components:
         type: {const: ready}
         facts: {$ref: '#/components/schemas/Facts'}
         warning: {type: string, description: Something about the model that its user should know.}
+        tuned_kernel: {type: string, description: The name of the built-in kernel that is bound.}
 
     Facts:
       type: object

@@ -72,6 +72,7 @@ static bool open_model(engine *self, oa_error *error)
     model_options options = {
         .context_tokens = (int)serve->context_size.value,
         .threads = (int)serve->threads.value,
+        .no_tuned_kernels = !serve->tuned_kernels.value,
         .upstream_url = serve->upstream.ptr,
         .upstream_model = serve->upstream_model.ptr,
         .queue_limit = (size_t)serve->queue_limit.value,
@@ -88,6 +89,7 @@ static bool open_embedder(engine *self, oa_error *error)
     const char *name = serve->embedding_model.ptr;
     model_options options = {
         .threads = (int)serve->threads.value,
+        .no_tuned_kernels = !serve->tuned_kernels.value,
         .embeds_only = true,
         .upstream_url = serve->upstream_embedding_model.ptr ? serve->upstream.ptr : NULL,
         .upstream_model = serve->upstream_embedding_model.ptr,

@@ -19,6 +19,7 @@ typedef struct model_options {
     const char *path;           /* a GGUF file */
     int context_tokens;         /* default: what the model was trained for, up to 8192 */
     int threads;                /* default: one for each processor, up to 8 */
+    bool no_tuned_kernels;      /* llama.cpp computes whatever the lab has not bound */
     bool embeds_only;           /* it need not be a model that can write */
     const char *worker_program; /* default: conifer-worker, beside the running program */
 

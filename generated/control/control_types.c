@@ -540,6 +540,8 @@ const oa_type control_serve_settings_descriptor = {
             },
             .offset = offsetof(control_serve_settings, threads),
         },
+        {.name = OA_STR_INIT("tuned_kernels"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
+         .offset = offsetof(control_serve_settings, tuned_kernels)},
         {
             .name = OA_STR_INIT("root"),
             .ref = {
@@ -696,7 +698,7 @@ const oa_type control_serve_settings_descriptor = {
         {.name = OA_STR_INIT("quiet"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
          .offset = offsetof(control_serve_settings, quiet)},
     },
-    .field_count = 25,
+    .field_count = 26,
 };
 
 const oa_type control_act_outcome_descriptor = {
@@ -849,6 +851,19 @@ const oa_json control_serve_settings_schema = {
                                  .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("For the local model; 0 chooses.")}},
                             },
                             .object.count = 5,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("tuned_kernels"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("boolean")}},
+                                {.key = OA_STR_INIT("default"), .value = {.kind = OA_JSON_BOOL, .boolean = true}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("Bind them where llama.cpp lacks AVX2.")}},
+                            },
+                            .object.count = 3,
                         },
                     },
                     {
@@ -1120,7 +1135,7 @@ const oa_json control_serve_settings_schema = {
                         },
                     },
                 },
-                .object.count = 25,
+                .object.count = 26,
             },
         },
         {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},

@@ -256,6 +256,8 @@ struct control_serve_settings {
     oa_opt_int context_size; /* optional */
     /* For the local model; 0 chooses. */
     oa_opt_int threads; /* optional */
+    /* Bind them where llama.cpp lacks AVX2. */
+    oa_opt_bool tuned_kernels; /* optional */
     /* The folder that agents work in. */
     oa_str root; /* optional */
     /* Each is KIND:SCOPE. */

@@ -61,8 +61,20 @@ const oa_type worker_load_descriptor = {
             },
             .offset = offsetof(worker_load, embeds_only),
         },
+        {
+            .name = OA_STR_INIT("no_tuned_kernels"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL, .boolean = true},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(worker_load, no_tuned_kernels),
+        },
     },
-    .field_count = 5,
+    .field_count = 6,
 };
 
 const oa_type worker_chat_descriptor = {
@@ -346,8 +358,10 @@ const oa_type worker_ready_descriptor = {
          .offset = offsetof(worker_ready, facts)},
         {.name = OA_STR_INIT("warning"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(worker_ready, warning)},
+        {.name = OA_STR_INIT("tuned_kernel"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(worker_ready, tuned_kernel)},
     },
-    .field_count = 3,
+    .field_count = 4,
 };
 
 const oa_type worker_facts_descriptor = {

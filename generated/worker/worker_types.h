@@ -78,6 +78,7 @@ struct worker_load {
     int64_t threads;
     /* The model need not be able to write. */
     bool embeds_only; /* optional */
+    bool no_tuned_kernels; /* optional */
 };
 OA_DECLARE_CODEC(worker_load)
 
@@ -200,6 +201,8 @@ struct worker_ready {
     worker_facts facts;
     /* Something about the model that its user should know. */
     oa_str warning; /* optional */
+    /* The name of the built-in kernel that is bound. */
+    oa_str tuned_kernel; /* optional */
 };
 OA_DECLARE_CODEC(worker_ready)
 

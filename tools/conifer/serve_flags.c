@@ -24,6 +24,7 @@ bool serve_flags_parse(cli *cli, control_serve_settings *settings)
         {"queue-limit", "N", "How many requests may wait for the model (64)", .integer = &settings->queue_limit},
         {"context-size", "TOKENS", "The local model's context", .integer = &settings->context_size},
         {"threads", "N", "The local model's threads", .integer = &settings->threads},
+        {"tuned-kernels", NULL, "Use our AVX kernels if llama.cpp has none (yes); --no-tuned-kernels", .boolean = &settings->tuned_kernels},
         {"root", "DIR", "The folder that agents work in (this one)", .text = &settings->root},
         {"grant", "KIND:SCOPE", "What agents may do (read:. and write:.); repeats", .list = &settings->grant},
         {"max-steps", "N", "How often one turn may ask the model (32)", .integer = &settings->max_steps},

@@ -15,6 +15,9 @@ typedef struct builtin_kernel_list {
     OA_LIST_OF(builtin_kernel);
 } builtin_kernel_list;
 
+/* Every build of the tuned matrix product that this processor can run, the fastest first. */
+builtin_kernel_list builtin_variants(oa_arena *arena);
+
 /* Those worth binding on this processor, with this llama.cpp. A call goes to the first that accepts it. */
 builtin_kernel_list builtin_kernels(oa_arena *arena);
 

@@ -63,6 +63,7 @@ bool worker_launch_prepare(worker_launch *self, const model_options *options, oa
         .path = oa_cstr(path),
         .context_tokens = options->context_tokens,
         .threads = options->threads,
+        .no_tuned_kernels = options->no_tuned_kernels,
         .embeds_only = options->embeds_only,
     };
     self->sandbox = sandbox_new();

@@ -85,6 +85,10 @@ static bool await_ready(local *self, cancellation cancel, oa_arena *arena, oa_er
     if (received && event.which == WORKER_EVENT_IS_READY) {
         if (event.ready.warning.ptr)
             log_warning("the model %s: %s", self->launch.model_id.ptr, event.ready.warning.ptr);
+        if (event.ready.tuned_kernel.ptr)
+            log_info(
+                "llama.cpp was built without AVX2, so %s runs on the tuned kernel %s; --no-tuned-kernels turns it off",
+                self->launch.model_id.ptr, event.ready.tuned_kernel.ptr);
         keep_facts(self, &event.ready.facts);
         set_link(self, self->link, true);
         return true;

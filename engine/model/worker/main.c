@@ -39,6 +39,8 @@ static bool load(resident *model, channel *host, oa_arena *arena, oa_error *erro
     worker_ready ready = {.facts = facts_of(model, arena)};
     if (!command.load.embeds_only)
         ready.warning = template_warning(model);
+    if (model->binder.builtins.count > 0)
+        ready.tuned_kernel = model->binder.builtins.items[0]->name;
     channel_send(host, &(worker_event){.which = WORKER_EVENT_IS_READY, .ready = ready}, arena);
     return true;
 }

@@ -61,7 +61,7 @@ static bool make_context(resident *self, const worker_load *load, oa_error *erro
     params.flash_attn_type = LLAMA_FLASH_ATTN_TYPE_DISABLED;
     params.abort_callback = self->cancel.is_cancelled;
     params.abort_callback_data = self->cancel.context;
-    binder_attach(&self->binder, self->model, true, &params);
+    binder_attach(&self->binder, self->model, !load->no_tuned_kernels, &params);
     self->context = llama_init_from_model(self->model, params);
     if (!self->context)
         return oa_fail(error, OA_ERROR_UNAVAILABLE, "no context of %u tokens could be made: %s", params.n_ctx,

@@ -256,6 +256,11 @@ export type ServeSettings = {
    */
   threads?: number;
   /**
+   * Bind them where llama.cpp lacks AVX2.
+   * @default true
+   */
+  tuned_kernels?: boolean;
+  /**
    * The folder that agents work in.
    * @default "."
    */

@@ -1,0 +1,3 @@
+if(TARGET conifer-worker)
+    conifer_test(tuned_product LINK lab_binder m)
+endif()
