@@ -3,10 +3,396 @@ info:
   title: OpenAI-compatible inference
   version: 1.0.0
   description: >-
-    What the Host sends to an upstream server, and what it takes back. Requests keep to the part of the protocol that
-    every server knows. Replies are open, and nearly every member may be absent or null, because servers differ.
+    OpenAI's protocol from both sides. The paths are those that the Host serves; members that a request's schema does
+    not name are ignored. The Upstream schemas are what the Host sends to an upstream server, and what it takes back.
+    Those requests keep to the part of the protocol that servers share. Those replies are open, and nearly every member
+    may be absent or null, because servers differ.
+paths:
+  /v1/models:
+    get:
+      operationId: listModels
+      summary: Lists the models that the Host serves.
+      responses:
+        '200':
+          description: The models.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/ModelList'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /v1/models/{model}:
+    get:
+      operationId: retrieveModel
+      summary: Describes one of them.
+      parameters:
+        - {name: model, in: path, required: true, schema: {type: string}}
+      responses:
+        '200':
+          description: The model.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Model'}
+        default: {$ref: '#/components/responses/Refusal'}
+  /v1/chat/completions:
+    post:
+      operationId: createChatCompletion
+      summary: Generates the assistant's next message.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ChatRequest'}
+      responses:
+        '200':
+          description: The reply, or a ChatChunk in each event and then `[DONE]`.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Chat'}
+            text/event-stream: {}
+        default: {$ref: '#/components/responses/Refusal'}
+  /v1/completions:
+    post:
+      operationId: createCompletion
+      summary: Goes on from a text, or fills the gap before a suffix.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/CompletionRequest'}
+      responses:
+        '200':
+          description: The reply, or a Completion in each event and then `[DONE]`.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Completion'}
+            text/event-stream: {}
+        default: {$ref: '#/components/responses/Refusal'}
+  /v1/embeddings:
+    post:
+      operationId: createEmbedding
+      summary: Turns texts into vectors of length 1.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/EmbeddingRequest'}
+      responses:
+        '200':
+          description: A vector for each text.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/EmbeddingList'}
+        default: {$ref: '#/components/responses/Refusal'}
 components:
+  responses:
+    Refusal:
+      description: Any refusal or failure. A full queue is a 429, and a prompt that is too long a 400.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/ErrorReply'}
   schemas:
+    ErrorReply:
+      type: object
+      description: Also the last event of a stream that fails.
+      required: [error]
+      additionalProperties: false
+      properties:
+        error:
+          type: object
+          required: [message, type, param, code]
+          additionalProperties: false
+          properties:
+            message: {type: string}
+            type: {type: string}
+            param: {type: [string, 'null'], description: A JSON pointer to the first value at fault.}
+            code: {type: string}
+
+    ModelList:
+      type: object
+      required: [object, data]
+      additionalProperties: false
+      properties:
+        object: {const: list}
+        data: {type: array, items: {$ref: '#/components/schemas/Model'}}
+
+    Model:
+      type: object
+      required: [id, object, created, owned_by]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        object: {const: model}
+        created: {type: integer}
+        owned_by: {const: conifer}
+
+    ChatRequest:
+      type: object
+      description: The members of Sampling in inference.yaml apply too.
+      required: [messages]
+      properties:
+        model: {type: [string, 'null'], description: Any name gets the Host's model.}
+        stream: {type: [boolean, 'null']}
+        stream_options: {$ref: '#/components/schemas/StreamOptions'}
+        messages: {type: array, minItems: 1, items: {$ref: '#/components/schemas/Message'}}
+        tools: {type: [array, 'null'], maxItems: 512, items: {$ref: '#/components/schemas/Tool'}}
+        tool_choice: {$ref: '#/components/schemas/ToolChoice'}
+        parallel_tool_calls: {type: [boolean, 'null']}
+        response_format: {$ref: '#/components/schemas/Format'}
+        max_tokens: {type: [integer, 'null'], minimum: -1, description: 0 and -1 set no limit.}
+        max_completion_tokens: {type: [integer, 'null'], minimum: -1}
+        n: {type: [integer, 'null'], minimum: 1, maximum: 16}
+        logprobs: {type: [boolean, 'null'], description: Refused if true.}
+        logit_bias: {type: [object, 'null'], description: Refused unless empty.}
+
+    StreamOptions:
+      type: [object, 'null']
+      properties:
+        include_usage: {type: [boolean, 'null']}
+
+    Message:
+      type: object
+      required: [role]
+      properties:
+        role: {type: string, enum: [system, developer, user, assistant, tool]}
+        content: {$ref: '#/components/schemas/Content'}
+        tool_calls: {type: [array, 'null'], items: {$ref: '#/components/schemas/EarlierCall'}}
+        tool_call_id: {type: [string, 'null']}
+
+    Content:
+      oneOf:
+        - {type: string}
+        - {type: array, items: {$ref: '#/components/schemas/Part'}}
+        - {type: 'null'}
+
+    Part:
+      type: object
+      description: One with neither `text` nor `refusal`, such as an image, is refused.
+      required: [type]
+      properties:
+        type: {type: string}
+        text: {type: string}
+        refusal: {type: string}
+
+    EarlierCall:
+      type: object
+      required: [function]
+      properties:
+        id: {type: [string, 'null']}
+        function:
+          type: object
+          required: [name]
+          properties:
+            name: {type: string}
+            arguments: {type: [string, 'null'], description: JSON text.}
+
+    Tool:
+      type: object
+      description: One that is no function is left out.
+      required: [type]
+      properties:
+        type: {type: string}
+        function: {$ref: '#/components/schemas/Function'}
+
+    Function:
+      type: object
+      required: [name]
+      properties:
+        name: {type: string, minLength: 1}
+        description: {type: [string, 'null']}
+        parameters: {description: A JSON Schema for the arguments.}
+
+    ToolChoice:
+      oneOf:
+        - {$ref: '#/components/schemas/ToolMode'}
+        - {$ref: '#/components/schemas/NamedTool'}
+        - {type: 'null'}
+
+    ToolMode: {type: string, enum: [none, auto, required]}
+
+    NamedTool:
+      type: object
+      required: [function]
+      properties:
+        function: {$ref: '#/components/schemas/Function'}
+
+    Format:
+      type: [object, 'null']
+      required: [type]
+      properties:
+        type: {type: string, enum: [text, json_object, json_schema]}
+        json_schema:
+          type: object
+          properties:
+            schema: {description: A JSON Schema for the reply.}
+
+    Chat:
+      type: object
+      required: [id, object, created, model, choices, usage]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        object: {const: chat.completion}
+        created: {type: integer}
+        model: {type: string}
+        choices: {type: array, items: {$ref: '#/components/schemas/ChatChoice'}}
+        usage: {$ref: '#/components/schemas/Usage'}
+
+    ChatChoice:
+      type: object
+      required: [index, message, finish_reason, logprobs]
+      additionalProperties: false
+      properties:
+        index: {type: integer}
+        message:
+          type: object
+          required: [role, content, refusal]
+          additionalProperties: false
+          properties:
+            role: {const: assistant}
+            content: {type: [string, 'null'], description: Null for a message that only calls.}
+            refusal: {const: null}
+            tool_calls: {type: array, items: {$ref: '#/components/schemas/Call'}}
+        finish_reason: {type: string, description: '`stop`, `length` or `tool_calls`.'}
+        logprobs: {const: null}
+
+    Call:
+      type: object
+      required: [id, type, function]
+      additionalProperties: false
+      properties:
+        index: {type: integer, description: In a stream only.}
+        id: {type: string}
+        type: {const: function}
+        function:
+          type: object
+          required: [name, arguments]
+          additionalProperties: false
+          properties:
+            name: {type: string}
+            arguments: {type: string, description: JSON text.}
+
+    ChatChunk:
+      type: object
+      required: [id, object, created, model, choices]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        object: {const: chat.completion.chunk}
+        created: {type: integer}
+        model: {type: string}
+        choices: {type: array, items: {$ref: '#/components/schemas/ChunkChoice'}}
+        usage: {$ref: '#/components/schemas/Usage'}
+
+    ChunkChoice:
+      type: object
+      required: [index, delta, finish_reason]
+      additionalProperties: false
+      properties:
+        index: {type: integer}
+        delta:
+          type: object
+          additionalProperties: false
+          properties:
+            role: {const: assistant}
+            content: {type: string}
+            tool_calls: {type: array, items: {$ref: '#/components/schemas/Call'}}
+        finish_reason: {type: [string, 'null']}
+
+    Usage:
+      type: object
+      required: [prompt_tokens, completion_tokens, total_tokens, prompt_tokens_details]
+      additionalProperties: false
+      properties:
+        prompt_tokens: {type: integer}
+        completion_tokens: {type: integer}
+        total_tokens: {type: integer}
+        prompt_tokens_details:
+          type: object
+          required: [cached_tokens]
+          additionalProperties: false
+          properties:
+            cached_tokens: {type: integer}
+
+    CompletionRequest:
+      type: object
+      description: The members of Sampling in inference.yaml apply too.
+      required: [prompt]
+      properties:
+        model: {type: [string, 'null'], description: Any name gets the Host's model.}
+        stream: {type: [boolean, 'null']}
+        stream_options: {$ref: '#/components/schemas/StreamOptions'}
+        prompt: {$ref: '#/components/schemas/Texts'}
+        suffix: {type: [string, 'null']}
+        echo: {type: [boolean, 'null']}
+        max_tokens: {type: [integer, 'null'], minimum: -1, description: '16 if absent; 0 and -1 set no limit.'}
+        n: {type: [integer, 'null'], minimum: 1, maximum: 16}
+        logprobs: {type: [integer, 'null'], description: Refused unless null.}
+        logit_bias: {type: [object, 'null'], description: Refused unless empty.}
+
+    Texts:
+      description: One text or several. Token ids are not taken, since they belong to another model's vocabulary.
+      oneOf:
+        - {type: string}
+        - {type: array, minItems: 1, maxItems: 2048, items: {type: string}}
+
+    Completion:
+      type: object
+      required: [id, object, created, model, choices]
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        object: {const: text_completion}
+        created: {type: integer}
+        model: {type: string}
+        choices: {type: array, items: {$ref: '#/components/schemas/CompletionChoice'}}
+        usage: {$ref: '#/components/schemas/Usage'}
+
+    CompletionChoice:
+      type: object
+      required: [index, text, finish_reason, logprobs]
+      additionalProperties: false
+      properties:
+        index: {type: integer}
+        text: {type: string}
+        finish_reason: {type: [string, 'null']}
+        logprobs: {const: null}
+
+    EmbeddingRequest:
+      type: object
+      required: [input]
+      properties:
+        model: {type: [string, 'null']}
+        input: {$ref: '#/components/schemas/Texts'}
+        encoding_format: {type: [string, 'null'], enum: [float, base64, null]}
+        dimensions: {type: [integer, 'null'], minimum: 1}
+
+    EmbeddingList:
+      type: object
+      required: [object, data, model, usage]
+      additionalProperties: false
+      properties:
+        object: {const: list}
+        data: {type: array, items: {$ref: '#/components/schemas/Embedding'}}
+        model: {type: string}
+        usage:
+          type: object
+          required: [prompt_tokens, total_tokens]
+          additionalProperties: false
+          properties:
+            prompt_tokens: {type: integer}
+            total_tokens: {type: integer}
+
+    Embedding:
+      type: object
+      required: [object, index, embedding]
+      additionalProperties: false
+      properties:
+        object: {const: embedding}
+        index: {type: integer}
+        embedding:
+          oneOf:
+            - {type: array, items: {type: number}}
+            - {type: string, description: Little-endian 32-bit floats in base64.}
+
     UpstreamRequest:
       type: object
       description: The body of POST /chat/completions, with `messages`, or of POST /completions, with `prompt`.

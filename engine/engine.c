@@ -4,6 +4,8 @@
 #include "engine/base/keychain.h"
 #include "engine/base/sandbox.h"
 #include "engine/config/config.h"
+#include "engine/inference/store.h"
+#include "engine/inference/turns.h"
 #include "engine/journal/journal.h"
 #include "engine/mcp/mcp.h"
 #include "engine/model/model.h"
@@ -104,6 +106,12 @@ static bool open_embedder(engine *self, oa_error *error)
     return self->embedder != NULL;
 }
 
+static bool open_inference(engine *self, oa_error *error)
+{
+    self->turn_log = turn_log_open(self->clock);
+    return inference_store_migrate(self->journal, error);
+}
+
 static bool open_sessions(engine *self, oa_error *error)
 {
     const control_serve_settings *serve = self->config->serve;
@@ -181,6 +189,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_tools,
     open_model,
     open_embedder,
+    open_inference,
     open_sessions,
     open_agents,
     open_ensembles,
@@ -230,6 +239,7 @@ void engine_close(engine *self)
     ensembles_close(self->ensembles);
     agents_close(self->agents);
     sessions_close(self->sessions);
+    turn_log_close(self->turn_log);
     model_close(self->embedder);
     model_close(self->model);
     toolbox_close(self->toolbox);

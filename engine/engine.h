@@ -30,6 +30,7 @@ typedef struct engine {
     struct toolbox *toolbox;
     struct model *model;
     struct model *embedder; /* a second model, if one is configured */
+    struct turn_log *turn_log;
     struct sessions *sessions;
     struct agents *agents;
     struct ensembles *ensembles;

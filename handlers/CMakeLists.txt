@@ -5,6 +5,7 @@ target_link_libraries(handlers PUBLIC engine ensemble_lint control_server host_s
 add_subdirectory(agent)
 add_subdirectory(gates)
 add_subdirectory(host)
+add_subdirectory(inference)
 
 # What `conifer-codegen bump` writes for new operations, until it is filled in and moved to its plane.
 file(GLOB skeletons CONFIGURE_DEPENDS new/*.c)

@@ -5,9 +5,14 @@
 #include "handlers/agent/external_sessions.h"
 #include "handlers/agent/workflows.h"
 #include "handlers/gates/gates.h"
-#include "handlers/problem.h"
+#include "handlers/inference/refusal.h"
+#include "handlers/inference/sessions.h"
 #include "handlers/request_log.h"
 #include "host_server.h"
+#include "llamacpp_server.h"
+#include "ollama_server.h"
+#include "openai_server.h"
+#include "responses_server.h"
 #include "search_server.h"
 
 #define LOOPBACK "127.0.0.1"
@@ -22,6 +27,10 @@ static void configure_host_route(void *context, const oa_operation *operation, o
 static const oa_mount mounts[] = {
     {.table = &host_routes, .configure = configure_host_route},
     {.table = &control_routes},
+    {.table = &openai_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
+    {.table = &responses_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
+    {.table = &ollama_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
+    {.table = &llamacpp_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &search_routes, .listeners = 1 << LISTENER_CONTROL},
 };
 
@@ -59,7 +68,7 @@ bool listeners_start(listeners *self, engine *host, oa_error *error)
         .mount_count = OA_COUNT(mounts),
         .context = self,
         .gate = gates_admit,
-        .refuse = problem_send,
+        .refuse = inference_refuse,
         .log = serve->quiet.value ? NULL : request_log,
     };
     *self = (listeners){.engine = host, .ports = {addresses[LISTENER_MAIN].port, addresses[LISTENER_CONTROL].port}};

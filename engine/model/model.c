@@ -105,10 +105,10 @@ void model_usage_add(model_usage *sum, const model_usage *usage)
     sum->decode_ms += usage->decode_ms;
 }
 
-static void add_usage(model_counters *counters, const model_usage *usage)
+void model_counters_add(model_counters *sum, const model_counters *counters)
 {
-    counters->requests++;
-    model_usage_add(&counters->usage, usage);
+    sum->requests += counters->requests;
+    model_usage_add(&sum->usage, &counters->usage);
 }
 
 static model_counters *counters_of(model *self, oa_str id)
@@ -123,9 +123,10 @@ static model_counters *counters_of(model *self, oa_str id)
 
 static void count(model *self, oa_str id, const model_usage *usage)
 {
+    model_counters one = {.requests = 1, .usage = *usage};
     pthread_mutex_lock(&self->lock);
-    add_usage(&self->telemetry.total, usage);
-    add_usage(counters_of(self, id), usage);
+    model_counters_add(&self->telemetry.total, &one);
+    model_counters_add(counters_of(self, id), &one);
     pthread_mutex_unlock(&self->lock);
 }
 

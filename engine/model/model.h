@@ -170,6 +170,8 @@ typedef struct model_counters {
     model_usage usage;
 } model_counters;
 
+void model_counters_add(model_counters *sum, const model_counters *counters);
+
 typedef struct model_telemetry {
     model_counters total;
     struct {

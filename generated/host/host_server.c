@@ -281,6 +281,17 @@ static int oa_route_of_endSession(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_revokeSession(oa_exchange *exchange, void *bound)
+{
+    const host_revoke_session_args *args = bound;
+    return host_revoke_session(&(host_revoke_session_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
 static int oa_route_of_getWorkReceipt(oa_exchange *exchange, void *bound)
 {
     const host_get_work_receipt_args *args = bound;
@@ -378,6 +389,16 @@ static int oa_route_of_hostTelemetry(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_hostSessions(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_host_sessions(&(host_host_sessions_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
 static int oa_route_of_hostServed(oa_exchange *exchange, void *bound)
 {
     (void)bound;
@@ -448,6 +469,7 @@ const oa_route_table host_routes = {
         {.operation = &host_register_session_operation, .serve = oa_route_of_registerSession},
         {.operation = &host_heartbeat_session_operation, .serve = oa_route_of_heartbeatSession},
         {.operation = &host_end_session_operation, .serve = oa_route_of_endSession},
+        {.operation = &host_revoke_session_operation, .serve = oa_route_of_revokeSession},
         {.operation = &host_get_work_receipt_operation, .serve = oa_route_of_getWorkReceipt},
         {.operation = &host_cancel_session_operation, .serve = oa_route_of_cancelSession},
         {.operation = &host_get_run_operation, .serve = oa_route_of_getRun},
@@ -457,10 +479,11 @@ const oa_route_table host_routes = {
         {.operation = &host_host_info_operation, .serve = oa_route_of_hostInfo},
         {.operation = &host_host_health_operation, .serve = oa_route_of_hostHealth},
         {.operation = &host_host_telemetry_op_operation, .serve = oa_route_of_hostTelemetry},
+        {.operation = &host_host_sessions_operation, .serve = oa_route_of_hostSessions},
         {.operation = &host_host_served_operation, .serve = oa_route_of_hostServed},
         {.operation = &host_host_peers_list_operation, .serve = oa_route_of_hostPeersList},
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
     },
-    .route_count = 38,
+    .route_count = 40,
 };

@@ -5,6 +5,829 @@
  */
 #include "openai_types.h"
 
+const oa_type openai_error_reply_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_error_reply),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("error"), .ref = {.type = &openai_error_reply_error_descriptor},
+         .required = true, .offset = offsetof(openai_error_reply, error)},
+    },
+    .field_count = 1,
+};
+
+const oa_type openai_model_list_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_model_list),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("object"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("list")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {
+            .name = OA_STR_INIT("data"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_model_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_model_list, data),
+        },
+    },
+    .field_count = 2,
+};
+
+const oa_type openai_model_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_model),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_model, id)},
+        {
+            .name = OA_STR_INIT("object"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("model")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("created"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_model, created)},
+        {
+            .name = OA_STR_INIT("owned_by"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("conifer")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_chat_request_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_chat_request),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("model"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_chat_request, model),
+         .null_offset = offsetof(openai_chat_request, model_is_null)},
+        {.name = OA_STR_INIT("stream"),
+         .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_chat_request, stream),
+         .null_offset = offsetof(openai_chat_request, stream_is_null)},
+        {.name = OA_STR_INIT("stream_options"),
+         .ref = {.type = &openai_stream_options_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_chat_request, stream_options),
+         .null_offset = offsetof(openai_chat_request, stream_options_is_null)},
+        {
+            .name = OA_STR_INIT("messages"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_message_descriptor},
+                    .rules = &(const oa_rules){.item_count = {.min = 1}},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_chat_request, messages),
+        },
+        {
+            .name = OA_STR_INIT("tools"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_NULL | OA_JSON_ARRAY,
+                    .item = {.type = &openai_tool_descriptor},
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 512, .has_max = true}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chat_request, tools),
+            .null_offset = offsetof(openai_chat_request, tools_is_null),
+        },
+        {.name = OA_STR_INIT("tool_choice"),
+         .ref = {.type = &openai_tool_choice_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_chat_request, tool_choice),
+         .null_offset = offsetof(openai_chat_request, tool_choice_is_null)},
+        {.name = OA_STR_INIT("parallel_tool_calls"),
+         .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_chat_request, parallel_tool_calls),
+         .null_offset = offsetof(openai_chat_request, parallel_tool_calls_is_null)},
+        {.name = OA_STR_INIT("response_format"),
+         .ref = {.type = &openai_format_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_chat_request, response_format),
+         .null_offset = offsetof(openai_chat_request, response_format_is_null)},
+        {
+            .name = OA_STR_INIT("max_tokens"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_NULL | OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = -1}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chat_request, max_tokens),
+            .null_offset = offsetof(openai_chat_request, max_tokens_is_null),
+        },
+        {
+            .name = OA_STR_INIT("max_completion_tokens"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_NULL | OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = -1}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chat_request, max_completion_tokens),
+            .null_offset = offsetof(openai_chat_request, max_completion_tokens_is_null),
+        },
+        {
+            .name = OA_STR_INIT("n"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_NULL | OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}, .maximum = {.set = true, .value = 16}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chat_request, n),
+            .null_offset = offsetof(openai_chat_request, n_is_null),
+        },
+        {.name = OA_STR_INIT("logprobs"),
+         .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_chat_request, logprobs),
+         .null_offset = offsetof(openai_chat_request, logprobs_is_null)},
+        {
+            .name = OA_STR_INIT("logit_bias"),
+            .ref = {.type = &(const oa_type){.kind = OA_KIND_ANY, .accepts = OA_JSON_NULL | OA_JSON_OBJECT},
+             .boxed = true},
+            .offset = offsetof(openai_chat_request, logit_bias),
+        },
+    },
+    .field_count = 13,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_chat_request, extra),
+};
+
+const oa_type openai_stream_options_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_NULL | OA_JSON_OBJECT,
+    .size = sizeof(openai_stream_options),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("include_usage"),
+         .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_stream_options, include_usage),
+         .null_offset = offsetof(openai_stream_options, include_usage_is_null)},
+    },
+    .field_count = 1,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_stream_options, extra),
+};
+
+const oa_type openai_message_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_message),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("role"), .ref = {.type = &openai_message_role_descriptor}, .required = true,
+         .offset = offsetof(openai_message, role)},
+        {.name = OA_STR_INIT("content"),
+         .ref = {.type = &openai_content_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_message, content),
+         .null_offset = offsetof(openai_message, content_is_null)},
+        {
+            .name = OA_STR_INIT("tool_calls"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_NULL | OA_JSON_ARRAY,
+                    .item = {.type = &openai_earlier_call_descriptor},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_message, tool_calls),
+            .null_offset = offsetof(openai_message, tool_calls_is_null),
+        },
+        {.name = OA_STR_INIT("tool_call_id"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_message, tool_call_id),
+         .null_offset = offsetof(openai_message, tool_call_id_is_null)},
+    },
+    .field_count = 4,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_message, extra),
+};
+
+const oa_type openai_content_descriptor = {
+    .kind = OA_KIND_UNION,
+    .accepts = OA_JSON_ANY,
+    .size = sizeof(openai_content),
+    .variants = (const oa_variant[]){
+        {.name = "string", .ref = {.type = &oa_string_descriptor}},
+        {
+            .name = "array",
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_part_descriptor},
+                },
+            },
+        },
+    },
+    .variant_count = 2,
+    .variant_offset = offsetof(openai_content, unrecognized),
+    .exclusive = true,
+};
+
+const oa_type openai_part_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_part),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("type"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_part, type)},
+        {.name = OA_STR_INIT("text"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_part, text)},
+        {.name = OA_STR_INIT("refusal"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_part, refusal)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_part, extra),
+};
+
+const oa_type openai_earlier_call_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_earlier_call),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_earlier_call, id),
+         .null_offset = offsetof(openai_earlier_call, id_is_null)},
+        {.name = OA_STR_INIT("function"), .ref = {.type = &openai_earlier_call_function_descriptor},
+         .required = true, .offset = offsetof(openai_earlier_call, function)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_earlier_call, extra),
+};
+
+const oa_type openai_tool_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_tool),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("type"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_tool, type)},
+        {.name = OA_STR_INIT("function"), .ref = {.type = &openai_function_descriptor, .boxed = true},
+         .offset = offsetof(openai_tool, function)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_tool, extra),
+};
+
+const oa_type openai_function_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_function),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("name"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.length = {.min = 1}},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_function, name),
+        },
+        {.name = OA_STR_INIT("description"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_function, description),
+         .null_offset = offsetof(openai_function, description_is_null)},
+        {.name = OA_STR_INIT("parameters"), .ref = {.type = &oa_any_descriptor, .boxed = true},
+         .offset = offsetof(openai_function, parameters)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_function, extra),
+};
+
+const oa_type openai_tool_choice_descriptor = {
+    .kind = OA_KIND_UNION,
+    .accepts = OA_JSON_ANY,
+    .size = sizeof(openai_tool_choice),
+    .variants = (const oa_variant[]){
+        {.name = "ToolMode", .ref = {.type = &openai_tool_mode_descriptor}},
+        {.name = "NamedTool", .ref = {.type = &openai_named_tool_descriptor}},
+    },
+    .variant_count = 2,
+    .variant_offset = offsetof(openai_tool_choice, unrecognized),
+    .exclusive = true,
+};
+
+const oa_type openai_tool_mode_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_STRING,
+    .names = (const oa_str[]){OA_STR_INIT("none"), OA_STR_INIT("auto"), OA_STR_INIT("required")},
+    .name_count = 3,
+};
+
+const oa_type openai_named_tool_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_named_tool),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("function"), .ref = {.type = &openai_function_descriptor}, .required = true,
+         .offset = offsetof(openai_named_tool, function)},
+    },
+    .field_count = 1,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_named_tool, extra),
+};
+
+const oa_type openai_format_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_NULL | OA_JSON_OBJECT,
+    .size = sizeof(openai_format),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("type"), .ref = {.type = &openai_format_type_descriptor}, .required = true,
+         .offset = offsetof(openai_format, type)},
+        {.name = OA_STR_INIT("json_schema"),
+         .ref = {.type = &openai_format_json_schema_descriptor, .boxed = true},
+         .offset = offsetof(openai_format, json_schema)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_format, extra),
+};
+
+const oa_type openai_chat_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_chat),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_chat, id)},
+        {
+            .name = OA_STR_INIT("object"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("chat.completion")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("created"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_chat, created)},
+        {.name = OA_STR_INIT("model"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_chat, model)},
+        {
+            .name = OA_STR_INIT("choices"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_chat_choice_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_chat, choices),
+        },
+        {.name = OA_STR_INIT("usage"), .ref = {.type = &openai_usage_descriptor}, .required = true,
+         .offset = offsetof(openai_chat, usage)},
+    },
+    .field_count = 6,
+};
+
+const oa_type openai_chat_choice_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_chat_choice),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("index"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_chat_choice, index)},
+        {.name = OA_STR_INIT("message"), .ref = {.type = &openai_chat_choice_message_descriptor},
+         .required = true, .offset = offsetof(openai_chat_choice, message)},
+        {.name = OA_STR_INIT("finish_reason"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_chat_choice, finish_reason)},
+        {
+            .name = OA_STR_INIT("logprobs"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_NULL},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_call_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_call),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("index"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
+         .offset = offsetof(openai_call, index)},
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_call, id)},
+        {
+            .name = OA_STR_INIT("type"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("function")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("function"), .ref = {.type = &openai_call_function_descriptor},
+         .required = true, .offset = offsetof(openai_call, function)},
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_chat_chunk_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_chat_chunk),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_chat_chunk, id)},
+        {
+            .name = OA_STR_INIT("object"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("chat.completion.chunk")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("created"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_chat_chunk, created)},
+        {.name = OA_STR_INIT("model"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_chat_chunk, model)},
+        {
+            .name = OA_STR_INIT("choices"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_chunk_choice_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_chat_chunk, choices),
+        },
+        {.name = OA_STR_INIT("usage"), .ref = {.type = &openai_usage_descriptor, .boxed = true},
+         .offset = offsetof(openai_chat_chunk, usage)},
+    },
+    .field_count = 6,
+};
+
+const oa_type openai_chunk_choice_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_chunk_choice),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("index"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_chunk_choice, index)},
+        {.name = OA_STR_INIT("delta"), .ref = {.type = &openai_chunk_choice_delta_descriptor},
+         .required = true, .offset = offsetof(openai_chunk_choice, delta)},
+        {.name = OA_STR_INIT("finish_reason"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true}, .required = true,
+         .offset = offsetof(openai_chunk_choice, finish_reason)},
+    },
+    .field_count = 3,
+};
+
+const oa_type openai_usage_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_usage),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("prompt_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_usage, prompt_tokens)},
+        {.name = OA_STR_INIT("completion_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_usage, completion_tokens)},
+        {.name = OA_STR_INIT("total_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_usage, total_tokens)},
+        {.name = OA_STR_INIT("prompt_tokens_details"),
+         .ref = {.type = &openai_usage_prompt_tokens_details_descriptor}, .required = true,
+         .offset = offsetof(openai_usage, prompt_tokens_details)},
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_completion_request_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_completion_request),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("model"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_completion_request, model),
+         .null_offset = offsetof(openai_completion_request, model_is_null)},
+        {.name = OA_STR_INIT("stream"),
+         .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_completion_request, stream),
+         .null_offset = offsetof(openai_completion_request, stream_is_null)},
+        {.name = OA_STR_INIT("stream_options"),
+         .ref = {.type = &openai_stream_options_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_completion_request, stream_options),
+         .null_offset = offsetof(openai_completion_request, stream_options_is_null)},
+        {.name = OA_STR_INIT("prompt"), .ref = {.type = &openai_texts_descriptor}, .required = true,
+         .offset = offsetof(openai_completion_request, prompt)},
+        {.name = OA_STR_INIT("suffix"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_completion_request, suffix),
+         .null_offset = offsetof(openai_completion_request, suffix_is_null)},
+        {.name = OA_STR_INIT("echo"), .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_completion_request, echo),
+         .null_offset = offsetof(openai_completion_request, echo_is_null)},
+        {
+            .name = OA_STR_INIT("max_tokens"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_NULL | OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = -1}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_completion_request, max_tokens),
+            .null_offset = offsetof(openai_completion_request, max_tokens_is_null),
+        },
+        {
+            .name = OA_STR_INIT("n"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_NULL | OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}, .maximum = {.set = true, .value = 16}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_completion_request, n),
+            .null_offset = offsetof(openai_completion_request, n_is_null),
+        },
+        {.name = OA_STR_INIT("logprobs"),
+         .ref = {.type = &oa_integer_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_completion_request, logprobs),
+         .null_offset = offsetof(openai_completion_request, logprobs_is_null)},
+        {
+            .name = OA_STR_INIT("logit_bias"),
+            .ref = {.type = &(const oa_type){.kind = OA_KIND_ANY, .accepts = OA_JSON_NULL | OA_JSON_OBJECT},
+             .boxed = true},
+            .offset = offsetof(openai_completion_request, logit_bias),
+        },
+    },
+    .field_count = 10,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_completion_request, extra),
+};
+
+const oa_type openai_texts_descriptor = {
+    .kind = OA_KIND_UNION,
+    .accepts = OA_JSON_ANY,
+    .size = sizeof(openai_texts),
+    .variants = (const oa_variant[]){
+        {.name = "string", .ref = {.type = &oa_string_descriptor}},
+        {
+            .name = "array",
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                    .rules = &(const oa_rules){.item_count = {.min = 1, .max = 2048, .has_max = true}},
+                },
+            },
+        },
+    },
+    .variant_count = 2,
+    .variant_offset = offsetof(openai_texts, unrecognized),
+    .exclusive = true,
+};
+
+const oa_type openai_completion_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_completion),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_completion, id)},
+        {
+            .name = OA_STR_INIT("object"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("text_completion")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("created"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_completion, created)},
+        {.name = OA_STR_INIT("model"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_completion, model)},
+        {
+            .name = OA_STR_INIT("choices"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_completion_choice_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_completion, choices),
+        },
+        {.name = OA_STR_INIT("usage"), .ref = {.type = &openai_usage_descriptor, .boxed = true},
+         .offset = offsetof(openai_completion, usage)},
+    },
+    .field_count = 6,
+};
+
+const oa_type openai_completion_choice_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_completion_choice),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("index"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_completion_choice, index)},
+        {.name = OA_STR_INIT("text"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_completion_choice, text)},
+        {.name = OA_STR_INIT("finish_reason"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true}, .required = true,
+         .offset = offsetof(openai_completion_choice, finish_reason)},
+        {
+            .name = OA_STR_INIT("logprobs"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_NULL},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_embedding_request_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_embedding_request),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("model"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_embedding_request, model),
+         .null_offset = offsetof(openai_embedding_request, model_is_null)},
+        {.name = OA_STR_INIT("input"), .ref = {.type = &openai_texts_descriptor}, .required = true,
+         .offset = offsetof(openai_embedding_request, input)},
+        {.name = OA_STR_INIT("encoding_format"),
+         .ref = {.type = &openai_embedding_request_encoding_format_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_embedding_request, encoding_format),
+         .null_offset = offsetof(openai_embedding_request, encoding_format_is_null)},
+        {
+            .name = OA_STR_INIT("dimensions"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_NULL | OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_embedding_request, dimensions),
+            .null_offset = offsetof(openai_embedding_request, dimensions_is_null),
+        },
+    },
+    .field_count = 4,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_embedding_request, extra),
+};
+
+const oa_type openai_embedding_list_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_embedding_list),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("object"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("list")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {
+            .name = OA_STR_INIT("data"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_embedding_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_embedding_list, data),
+        },
+        {.name = OA_STR_INIT("model"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_embedding_list, model)},
+        {.name = OA_STR_INIT("usage"), .ref = {.type = &openai_embedding_list_usage_descriptor},
+         .required = true, .offset = offsetof(openai_embedding_list, usage)},
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_embedding_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_embedding),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("object"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("embedding")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("index"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_embedding, index)},
+        {.name = OA_STR_INIT("embedding"), .ref = {.type = &openai_embedding_embedding_descriptor},
+         .required = true, .offset = offsetof(openai_embedding, embedding)},
+    },
+    .field_count = 3,
+};
+
 const oa_type openai_upstream_request_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -544,6 +1367,223 @@ const oa_type openai_upstream_model_descriptor = {
     .field_count = 1,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(openai_upstream_model, extra),
+};
+
+const oa_type openai_error_reply_error_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_error_reply_error),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("message"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_error_reply_error, message)},
+        {.name = OA_STR_INIT("type"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_error_reply_error, type)},
+        {.name = OA_STR_INIT("param"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true}, .required = true,
+         .offset = offsetof(openai_error_reply_error, param)},
+        {.name = OA_STR_INIT("code"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_error_reply_error, code)},
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_message_role_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_STRING,
+    .names = (const oa_str[]){
+        OA_STR_INIT("system"),
+        OA_STR_INIT("developer"),
+        OA_STR_INIT("user"),
+        OA_STR_INIT("assistant"),
+        OA_STR_INIT("tool"),
+    },
+    .name_count = 5,
+};
+
+const oa_type openai_earlier_call_function_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_earlier_call_function),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("name"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_earlier_call_function, name)},
+        {.name = OA_STR_INIT("arguments"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(openai_earlier_call_function, arguments),
+         .null_offset = offsetof(openai_earlier_call_function, arguments_is_null)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_earlier_call_function, extra),
+};
+
+const oa_type openai_format_type_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_STRING,
+    .names = (const oa_str[]){OA_STR_INIT("text"), OA_STR_INIT("json_object"), OA_STR_INIT("json_schema")},
+    .name_count = 3,
+};
+
+const oa_type openai_format_json_schema_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_format_json_schema),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("schema"), .ref = {.type = &oa_any_descriptor, .boxed = true},
+         .offset = offsetof(openai_format_json_schema, schema)},
+    },
+    .field_count = 1,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_format_json_schema, extra),
+};
+
+const oa_type openai_chat_choice_message_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_chat_choice_message),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("role"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("assistant")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("content"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true}, .required = true,
+         .offset = offsetof(openai_chat_choice_message, content)},
+        {
+            .name = OA_STR_INIT("refusal"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_NULL},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {
+            .name = OA_STR_INIT("tool_calls"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_call_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chat_choice_message, tool_calls),
+        },
+    },
+    .field_count = 4,
+};
+
+const oa_type openai_call_function_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_call_function),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("name"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_call_function, name)},
+        {.name = OA_STR_INIT("arguments"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_call_function, arguments)},
+    },
+    .field_count = 2,
+};
+
+const oa_type openai_chunk_choice_delta_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_chunk_choice_delta),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("role"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("assistant")},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chunk_choice_delta, role),
+        },
+        {.name = OA_STR_INIT("content"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_chunk_choice_delta, content)},
+        {
+            .name = OA_STR_INIT("tool_calls"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_call_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chunk_choice_delta, tool_calls),
+        },
+    },
+    .field_count = 3,
+};
+
+const oa_type openai_usage_prompt_tokens_details_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_usage_prompt_tokens_details),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("cached_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_usage_prompt_tokens_details, cached_tokens)},
+    },
+    .field_count = 1,
+};
+
+const oa_type openai_embedding_request_encoding_format_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_NULL | OA_JSON_STRING,
+    .names = (const oa_str[]){OA_STR_INIT("float"), OA_STR_INIT("base64")},
+    .name_count = 2,
+};
+
+const oa_type openai_embedding_list_usage_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_embedding_list_usage),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("prompt_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_embedding_list_usage, prompt_tokens)},
+        {.name = OA_STR_INIT("total_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(openai_embedding_list_usage, total_tokens)},
+    },
+    .field_count = 2,
+};
+
+const oa_type openai_embedding_embedding_descriptor = {
+    .kind = OA_KIND_UNION,
+    .accepts = OA_JSON_ANY,
+    .size = sizeof(openai_embedding_embedding),
+    .variants = (const oa_variant[]){
+        {
+            .name = "array",
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_number_descriptor},
+                },
+            },
+        },
+        {.name = "string", .ref = {.type = &oa_string_descriptor}},
+    },
+    .variant_count = 2,
+    .variant_offset = offsetof(openai_embedding_embedding, unrecognized),
+    .exclusive = true,
 };
 
 const oa_type openai_upstream_request_stream_options_descriptor = {

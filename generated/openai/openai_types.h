@@ -10,6 +10,33 @@
 
 OA_BEGIN_DECLS
 
+typedef struct openai_error_reply openai_error_reply;
+typedef struct openai_model_list openai_model_list;
+typedef struct openai_model openai_model;
+typedef struct openai_chat_request openai_chat_request;
+typedef struct openai_stream_options openai_stream_options;
+typedef struct openai_message openai_message;
+typedef struct openai_content openai_content;
+typedef struct openai_part openai_part;
+typedef struct openai_earlier_call openai_earlier_call;
+typedef struct openai_tool openai_tool;
+typedef struct openai_function openai_function;
+typedef struct openai_tool_choice openai_tool_choice;
+typedef struct openai_named_tool openai_named_tool;
+typedef struct openai_format openai_format;
+typedef struct openai_chat openai_chat;
+typedef struct openai_chat_choice openai_chat_choice;
+typedef struct openai_call openai_call;
+typedef struct openai_chat_chunk openai_chat_chunk;
+typedef struct openai_chunk_choice openai_chunk_choice;
+typedef struct openai_usage openai_usage;
+typedef struct openai_completion_request openai_completion_request;
+typedef struct openai_texts openai_texts;
+typedef struct openai_completion openai_completion;
+typedef struct openai_completion_choice openai_completion_choice;
+typedef struct openai_embedding_request openai_embedding_request;
+typedef struct openai_embedding_list openai_embedding_list;
+typedef struct openai_embedding openai_embedding;
 typedef struct openai_upstream_request openai_upstream_request;
 typedef struct openai_upstream_format openai_upstream_format;
 typedef struct openai_upstream_embedding_request openai_upstream_embedding_request;
@@ -27,12 +54,30 @@ typedef struct openai_upstream_usage openai_upstream_usage;
 typedef struct openai_upstream_error openai_upstream_error;
 typedef struct openai_upstream_models openai_upstream_models;
 typedef struct openai_upstream_model openai_upstream_model;
+typedef struct openai_error_reply_error openai_error_reply_error;
+typedef struct openai_earlier_call_function openai_earlier_call_function;
+typedef struct openai_format_json_schema openai_format_json_schema;
+typedef struct openai_chat_choice_message openai_chat_choice_message;
+typedef struct openai_call_function openai_call_function;
+typedef struct openai_chunk_choice_delta openai_chunk_choice_delta;
+typedef struct openai_usage_prompt_tokens_details openai_usage_prompt_tokens_details;
+typedef struct openai_embedding_list_usage openai_embedding_list_usage;
+typedef struct openai_embedding_embedding openai_embedding_embedding;
 typedef struct openai_upstream_request_stream_options openai_upstream_request_stream_options;
 typedef struct openai_upstream_format_json_schema openai_upstream_format_json_schema;
 typedef struct openai_upstream_call_function openai_upstream_call_function;
 typedef struct openai_upstream_tool_function openai_upstream_tool_function;
 typedef struct openai_upstream_call_fragment_function openai_upstream_call_fragment_function;
 typedef struct openai_upstream_usage_prompt_tokens_details openai_upstream_usage_prompt_tokens_details;
+typedef struct openai_model_list_inline openai_model_list_inline;
+typedef struct openai_message_list openai_message_list;
+typedef struct openai_tool_list openai_tool_list;
+typedef struct openai_earlier_call_list openai_earlier_call_list;
+typedef struct openai_part_list openai_part_list;
+typedef struct openai_chat_choice_list openai_chat_choice_list;
+typedef struct openai_chunk_choice_list openai_chunk_choice_list;
+typedef struct openai_completion_choice_list openai_completion_choice_list;
+typedef struct openai_embedding_list_inline openai_embedding_list_inline;
 typedef struct openai_upstream_message_list openai_upstream_message_list;
 typedef struct openai_upstream_tool_list openai_upstream_tool_list;
 typedef struct openai_upstream_embedding_list openai_upstream_embedding_list;
@@ -40,6 +85,36 @@ typedef struct openai_upstream_call_list openai_upstream_call_list;
 typedef struct openai_upstream_choice_list openai_upstream_choice_list;
 typedef struct openai_upstream_call_fragment_list openai_upstream_call_fragment_list;
 typedef struct openai_upstream_model_list openai_upstream_model_list;
+typedef struct openai_call_list openai_call_list;
+
+typedef enum openai_tool_mode OA_ENUM_BASE {
+    OPENAI_TOOL_MODE_NONE = 1,
+    OPENAI_TOOL_MODE_AUTO,
+    OPENAI_TOOL_MODE_REQUIRED,
+} openai_tool_mode;
+OA_DECLARE_ENUM(openai_tool_mode)
+
+typedef enum openai_message_role OA_ENUM_BASE {
+    OPENAI_MESSAGE_ROLE_SYSTEM = 1,
+    OPENAI_MESSAGE_ROLE_DEVELOPER,
+    OPENAI_MESSAGE_ROLE_USER,
+    OPENAI_MESSAGE_ROLE_ASSISTANT,
+    OPENAI_MESSAGE_ROLE_TOOL,
+} openai_message_role;
+OA_DECLARE_ENUM(openai_message_role)
+
+typedef enum openai_format_type OA_ENUM_BASE {
+    OPENAI_FORMAT_TYPE_TEXT = 1,
+    OPENAI_FORMAT_TYPE_JSON_OBJECT,
+    OPENAI_FORMAT_TYPE_JSON_SCHEMA,
+} openai_format_type;
+OA_DECLARE_ENUM(openai_format_type)
+
+typedef enum openai_embedding_request_encoding_format OA_ENUM_BASE {
+    OPENAI_EMBEDDING_REQUEST_ENCODING_FORMAT_FLOAT = 1,
+    OPENAI_EMBEDDING_REQUEST_ENCODING_FORMAT_BASE64,
+} openai_embedding_request_encoding_format;
+OA_DECLARE_ENUM(openai_embedding_request_encoding_format)
 
 typedef enum openai_upstream_format_type OA_ENUM_BASE {
     OPENAI_UPSTREAM_FORMAT_TYPE_JSON_OBJECT = 1,
@@ -58,6 +133,42 @@ OA_DECLARE_ENUM(openai_upstream_message_role)
 /* No arguments. */
 typedef const oa_json *openai_upstream_no_arguments;
 OA_DECLARE_CODEC(openai_upstream_no_arguments)
+
+struct openai_model_list_inline {
+    OA_LIST_OF(openai_model);
+};
+
+struct openai_message_list {
+    OA_LIST_OF(openai_message);
+};
+
+struct openai_tool_list {
+    OA_LIST_OF(openai_tool);
+};
+
+struct openai_earlier_call_list {
+    OA_LIST_OF(openai_earlier_call);
+};
+
+struct openai_part_list {
+    OA_LIST_OF(openai_part);
+};
+
+struct openai_chat_choice_list {
+    OA_LIST_OF(openai_chat_choice);
+};
+
+struct openai_chunk_choice_list {
+    OA_LIST_OF(openai_chunk_choice);
+};
+
+struct openai_completion_choice_list {
+    OA_LIST_OF(openai_completion_choice);
+};
+
+struct openai_embedding_list_inline {
+    OA_LIST_OF(openai_embedding);
+};
 
 struct openai_upstream_message_list {
     OA_LIST_OF(openai_upstream_message);
@@ -86,6 +197,370 @@ struct openai_upstream_call_fragment_list {
 struct openai_upstream_model_list {
     OA_LIST_OF(openai_upstream_model);
 };
+
+struct openai_call_list {
+    OA_LIST_OF(openai_call);
+};
+
+struct openai_error_reply_error {
+    oa_str message;
+    oa_str type;
+    /* A JSON pointer to the first value at fault. */
+    oa_str param; /* null when unset */
+    oa_str code;
+};
+OA_DECLARE_CODEC(openai_error_reply_error)
+
+/* Also the last event of a stream that fails. */
+struct openai_error_reply {
+    openai_error_reply_error error;
+};
+OA_DECLARE_CODEC(openai_error_reply)
+
+struct openai_model_list {
+    /* object is always "list". */
+    openai_model_list_inline data;
+};
+OA_DECLARE_CODEC(openai_model_list)
+
+struct openai_model {
+    oa_str id;
+    /* object is always "model". */
+    int64_t created;
+    /* owned_by is always "conifer". */
+};
+OA_DECLARE_CODEC(openai_model)
+
+/* The members of Sampling in inference.yaml apply too. */
+struct openai_chat_request {
+    /* Any name gets the Host's model. */
+    oa_str model; /* optional */
+    bool model_is_null;
+    oa_opt_bool stream; /* optional */
+    bool stream_is_null;
+    openai_stream_options *stream_options; /* optional */
+    bool stream_options_is_null;
+    openai_message_list messages;
+    openai_tool_list tools; /* optional */
+    bool tools_is_null;
+    openai_tool_choice *tool_choice; /* optional */
+    bool tool_choice_is_null;
+    oa_opt_bool parallel_tool_calls; /* optional */
+    bool parallel_tool_calls_is_null;
+    openai_format *response_format; /* optional */
+    bool response_format_is_null;
+    /* 0 and -1 set no limit. */
+    oa_opt_int max_tokens; /* optional */
+    bool max_tokens_is_null;
+    oa_opt_int max_completion_tokens; /* optional */
+    bool max_completion_tokens_is_null;
+    oa_opt_int n; /* optional */
+    bool n_is_null;
+    /* Refused if true. */
+    oa_opt_bool logprobs; /* optional */
+    bool logprobs_is_null;
+    /* Refused unless empty. */
+    const oa_json *logit_bias; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_chat_request)
+
+struct openai_stream_options {
+    oa_opt_bool include_usage; /* optional */
+    bool include_usage_is_null;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_stream_options)
+
+struct openai_message {
+    openai_message_role role;
+    openai_content *content; /* optional */
+    bool content_is_null;
+    openai_earlier_call_list tool_calls; /* optional */
+    bool tool_calls_is_null;
+    oa_str tool_call_id; /* optional */
+    bool tool_call_id_is_null;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_message)
+
+typedef enum openai_content_which OA_ENUM_BASE {
+    OPENAI_CONTENT_IS_STRING = 1,
+    OPENAI_CONTENT_IS_ARRAY,
+} openai_content_which;
+
+struct openai_content {
+    openai_content_which which;
+    union {
+        oa_str string;
+        openai_part_list array;
+        const oa_json *unrecognized;
+    };
+};
+OA_DECLARE_CODEC(openai_content)
+
+/* One with neither `text` nor `refusal`, such as an image, is refused. */
+struct openai_part {
+    oa_str type;
+    oa_str text; /* optional */
+    oa_str refusal; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_part)
+
+struct openai_earlier_call_function {
+    oa_str name;
+    /* JSON text. */
+    oa_str arguments; /* optional */
+    bool arguments_is_null;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_earlier_call_function)
+
+struct openai_earlier_call {
+    oa_str id; /* optional */
+    bool id_is_null;
+    openai_earlier_call_function function;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_earlier_call)
+
+/* One that is no function is left out. */
+struct openai_tool {
+    oa_str type;
+    openai_function *function; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_tool)
+
+struct openai_function {
+    oa_str name;
+    oa_str description; /* optional */
+    bool description_is_null;
+    /* A JSON Schema for the arguments. */
+    const oa_json *parameters; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_function)
+
+struct openai_named_tool {
+    openai_function function;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_named_tool)
+
+typedef enum openai_tool_choice_which OA_ENUM_BASE {
+    OPENAI_TOOL_CHOICE_IS_TOOL_MODE = 1,
+    OPENAI_TOOL_CHOICE_IS_NAMED_TOOL,
+} openai_tool_choice_which;
+
+struct openai_tool_choice {
+    openai_tool_choice_which which;
+    union {
+        openai_tool_mode tool_mode;
+        openai_named_tool named_tool;
+        const oa_json *unrecognized;
+    };
+};
+OA_DECLARE_CODEC(openai_tool_choice)
+
+struct openai_format {
+    openai_format_type type;
+    openai_format_json_schema *json_schema; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_format)
+
+struct openai_usage_prompt_tokens_details {
+    int64_t cached_tokens;
+};
+OA_DECLARE_CODEC(openai_usage_prompt_tokens_details)
+
+struct openai_usage {
+    int64_t prompt_tokens;
+    int64_t completion_tokens;
+    int64_t total_tokens;
+    openai_usage_prompt_tokens_details prompt_tokens_details;
+};
+OA_DECLARE_CODEC(openai_usage)
+
+struct openai_chat {
+    oa_str id;
+    /* object is always "chat.completion". */
+    int64_t created;
+    oa_str model;
+    openai_chat_choice_list choices;
+    openai_usage usage;
+};
+OA_DECLARE_CODEC(openai_chat)
+
+struct openai_chat_choice_message {
+    /* role is always "assistant". */
+    /* Null for a message that only calls. */
+    oa_str content; /* null when unset */
+    /* refusal is always null. */
+    openai_call_list tool_calls; /* optional */
+};
+OA_DECLARE_CODEC(openai_chat_choice_message)
+
+struct openai_chat_choice {
+    int64_t index;
+    openai_chat_choice_message message;
+    /* `stop`, `length` or `tool_calls`. */
+    oa_str finish_reason;
+    /* logprobs is always null. */
+};
+OA_DECLARE_CODEC(openai_chat_choice)
+
+struct openai_call_function {
+    oa_str name;
+    /* JSON text. */
+    oa_str arguments;
+};
+OA_DECLARE_CODEC(openai_call_function)
+
+struct openai_call {
+    /* In a stream only. */
+    oa_opt_int index; /* optional */
+    oa_str id;
+    /* type is always "function". */
+    openai_call_function function;
+};
+OA_DECLARE_CODEC(openai_call)
+
+struct openai_chat_chunk {
+    oa_str id;
+    /* object is always "chat.completion.chunk". */
+    int64_t created;
+    oa_str model;
+    openai_chunk_choice_list choices;
+    openai_usage *usage; /* optional */
+};
+OA_DECLARE_CODEC(openai_chat_chunk)
+
+struct openai_chunk_choice_delta {
+    bool role; /* optional */
+    oa_str content; /* optional */
+    openai_call_list tool_calls; /* optional */
+};
+OA_DECLARE_CODEC(openai_chunk_choice_delta)
+
+struct openai_chunk_choice {
+    int64_t index;
+    openai_chunk_choice_delta delta;
+    oa_str finish_reason; /* null when unset */
+};
+OA_DECLARE_CODEC(openai_chunk_choice)
+
+typedef enum openai_texts_which OA_ENUM_BASE {
+    OPENAI_TEXTS_IS_STRING = 1,
+    OPENAI_TEXTS_IS_ARRAY,
+} openai_texts_which;
+
+/* One text or several. Token ids are not taken, since they belong to another model's vocabulary. */
+struct openai_texts {
+    openai_texts_which which;
+    union {
+        oa_str string;
+        oa_str_list array;
+        const oa_json *unrecognized;
+    };
+};
+OA_DECLARE_CODEC(openai_texts)
+
+/* The members of Sampling in inference.yaml apply too. */
+struct openai_completion_request {
+    /* Any name gets the Host's model. */
+    oa_str model; /* optional */
+    bool model_is_null;
+    oa_opt_bool stream; /* optional */
+    bool stream_is_null;
+    openai_stream_options *stream_options; /* optional */
+    bool stream_options_is_null;
+    openai_texts prompt;
+    oa_str suffix; /* optional */
+    bool suffix_is_null;
+    oa_opt_bool echo; /* optional */
+    bool echo_is_null;
+    /* 16 if absent; 0 and -1 set no limit. */
+    oa_opt_int max_tokens; /* optional */
+    bool max_tokens_is_null;
+    oa_opt_int n; /* optional */
+    bool n_is_null;
+    /* Refused unless null. */
+    oa_opt_int logprobs; /* optional */
+    bool logprobs_is_null;
+    /* Refused unless empty. */
+    const oa_json *logit_bias; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_completion_request)
+
+struct openai_completion {
+    oa_str id;
+    /* object is always "text_completion". */
+    int64_t created;
+    oa_str model;
+    openai_completion_choice_list choices;
+    openai_usage *usage; /* optional */
+};
+OA_DECLARE_CODEC(openai_completion)
+
+struct openai_completion_choice {
+    int64_t index;
+    oa_str text;
+    oa_str finish_reason; /* null when unset */
+    /* logprobs is always null. */
+};
+OA_DECLARE_CODEC(openai_completion_choice)
+
+struct openai_embedding_request {
+    oa_str model; /* optional */
+    bool model_is_null;
+    openai_texts input;
+    openai_embedding_request_encoding_format encoding_format; /* optional */
+    bool encoding_format_is_null;
+    oa_opt_int dimensions; /* optional */
+    bool dimensions_is_null;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_embedding_request)
+
+struct openai_embedding_list_usage {
+    int64_t prompt_tokens;
+    int64_t total_tokens;
+};
+OA_DECLARE_CODEC(openai_embedding_list_usage)
+
+struct openai_embedding_list {
+    /* object is always "list". */
+    openai_embedding_list_inline data;
+    oa_str model;
+    openai_embedding_list_usage usage;
+};
+OA_DECLARE_CODEC(openai_embedding_list)
+
+typedef enum openai_embedding_embedding_which OA_ENUM_BASE {
+    OPENAI_EMBEDDING_EMBEDDING_IS_ARRAY = 1,
+    OPENAI_EMBEDDING_EMBEDDING_IS_STRING,
+} openai_embedding_embedding_which;
+
+struct openai_embedding_embedding {
+    openai_embedding_embedding_which which;
+    union {
+        oa_number_list array;
+        oa_str string;
+        const oa_json *unrecognized;
+    };
+};
+OA_DECLARE_CODEC(openai_embedding_embedding)
+
+struct openai_embedding {
+    /* object is always "embedding". */
+    int64_t index;
+    openai_embedding_embedding embedding;
+};
+OA_DECLARE_CODEC(openai_embedding)
 
 struct openai_upstream_request_stream_options {
     bool include_usage;
@@ -289,6 +764,13 @@ struct openai_upstream_model {
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(openai_upstream_model)
+
+struct openai_format_json_schema {
+    /* A JSON Schema for the reply. */
+    const oa_json *schema; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_format_json_schema)
 
 struct openai_upstream_format_json_schema {
     /* name is always "reply". */

@@ -3,7 +3,7 @@
 #include "handlers/listeners.h"
 
 typedef struct access_rule {
-    const char *path; /* with a closing slash, for that path and all beneath it */
+    const char *path; /* with a closing slash after a name, for that path and all beneath it */
     unsigned traits;
     bool main_only; /* on the control listener, the same paths are not inference */
 } access_rule;
@@ -20,6 +20,8 @@ static const access_rule rules[] = {
     {.path = "/v1/", .traits = ACCESS_PEERS, .main_only = true},
     {.path = "/api/", .traits = ACCESS_PEERS, .main_only = true},
     {.path = "/infill", .traits = ACCESS_PEERS, .main_only = true},
+    {.path = "/completion", .traits = ACCESS_PEERS, .main_only = true},
+    {.path = "/", .traits = ACCESS_PEERS, .main_only = true},
 
     {.path = "/host/v1/peers/", .traits = ACCESS_LOOPBACK | ACCESS_OPERATOR},
     {.path = "/control/v1/", .traits = ACCESS_LOOPBACK | ACCESS_OPERATOR},
@@ -32,7 +34,7 @@ static const access_rule rules[] = {
 static bool covers(const access_rule *rule, oa_str path)
 {
     oa_str own = oa_cstr(rule->path);
-    if (!oa_str_ends_with(own, "/"))
+    if (own.len == 1 || !oa_str_ends_with(own, "/"))
         return oa_str_equal(path, own);
     return oa_str_starts_with(path, rule->path) || oa_str_equal(path, oa_str_slice(own, 0, own.len - 1));
 }

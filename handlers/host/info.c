@@ -4,6 +4,7 @@
 #include "engine/model/model.h"
 #include "handlers/gates/access.h"
 #include "handlers/handlers.h"
+#include "handlers/inference/offer.h"
 #include "handlers/listeners.h"
 #include "host_server.h"
 
@@ -81,7 +82,7 @@ int host_host_served(host_host_served_call *call)
 {
     engine *host = host_of(call);
     bool on_lan = host->config->serve->bind == CONTROL_SERVE_SETTINGS_BIND_LAN;
-    host_host_served_reply offer = {
+    host_host_served_reply descriptor = {
         .endpoint_id = host->endpoint_id,
         .sessions_plane = is_mounted("hostSessions"),
         .bind = on_lan ? HOST_HOST_SERVED_REPLY_BIND_LAN : HOST_HOST_SERVED_REPLY_BIND_LOOPBACK,
@@ -90,10 +91,11 @@ int host_host_served(host_host_served_call *call)
     };
     for (size_t i = 0; i < OA_COUNT(session_verbs); i++) {
         if (is_mounted(session_verbs[i].operation_id))
-            OA_APPEND(call->arena, &offer.verbs, oa_cstr(session_verbs[i].verb));
+            OA_APPEND(call->arena, &descriptor.verbs, oa_cstr(session_verbs[i].verb));
     }
-    if (model_is_configured(host->model))
-        OA_APPEND(call->arena, &offer.offering.models,
-                  {.id = model_id(host->model, call->arena), .kind = OA_STR("chat")});
-    return host_host_served_ok(call, &offer);
+    offer models = offer_of(host, call->arena);
+    for (size_t i = 0; i < models.count; i++)
+        OA_APPEND(call->arena, &descriptor.offering.models,
+                  {.id = models.items[i].id, .kind = oa_cstr(models.items[i].embeds_only ? "embedding" : "chat")});
+    return host_host_served_ok(call, &descriptor);
 }

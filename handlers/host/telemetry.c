@@ -16,12 +16,28 @@ static host_usage_counters usage_of(const model_counters *counters)
     };
 }
 
-/* NULL without a model: the contract forbids a block of zeros that nothing measured. */
-static host_host_telemetry_serve *model_usage_of(model *source, oa_arena *arena)
+/* The same file may serve as both models. */
+static void add_model(model_telemetry *sums, const model_counters *counters, oa_arena *arena)
 {
-    if (!model_is_configured(source))
+    size_t row = 0;
+    while (row < sums->models.count && !oa_str_equal(sums->models.items[row].id, counters->id))
+        row++;
+    if (row == sums->models.count)
+        OA_APPEND(arena, &sums->models, {.id = counters->id});
+    model_counters_add(&sums->models.items[row], counters);
+    model_counters_add(&sums->total, counters);
+}
+
+/* NULL without a model: the contract forbids a block of zeros that nothing measured. */
+static host_host_telemetry_serve *model_usage_of(const engine *host, oa_arena *arena)
+{
+    if (!model_is_configured(host->model) && !model_is_configured(host->embedder))
         return NULL;
-    model_telemetry measured = model_read_telemetry(source, arena);
+    model_telemetry measured = model_read_telemetry(host->model, arena);
+    model_telemetry embedded = model_read_telemetry(host->embedder, arena);
+    for (size_t i = 0; i < embedded.models.count; i++)
+        add_model(&measured, &embedded.models.items[i], arena);
+
     host_host_telemetry_serve *serve = OA_NEW(arena, host_host_telemetry_serve);
     serve->total = usage_of(&measured.total);
     for (size_t i = 0; i < measured.models.count; i++) {
@@ -41,7 +57,7 @@ int host_host_telemetry_op(host_host_telemetry_op_call *call)
         .served.workflow_runs = host->served->totals[SERVED_WORKFLOW_RUN],
         /* The contract keeps this block at zero, and has the measured tokens under `serve`. */
         .tokens.coverage = HOST_HOST_TELEMETRY_TOKENS_COVERAGE_CHAT_COMPLETIONS,
-        .serve = model_usage_of(host->model, call->arena),
+        .serve = model_usage_of(host, call->arena),
     };
     return host_host_telemetry_op_ok(call, &telemetry);
 }
