@@ -1,3 +1,4 @@
 add_subdirectory(agent)
 add_subdirectory(gates)
 add_subdirectory(host)
+add_subdirectory(inference)

@@ -2,13 +2,18 @@
 
 #include "control_operations.h"
 #include "host_operations.h"
+#include "llamacpp_operations.h"
 #include "oa/router.h"
+#include "ollama_operations.h"
+#include "openai_operations.h"
+#include "responses_operations.h"
 #include "search_operations.h"
 #include "tests/support/exercised.h"
 
 #include <stdio.h>
 
-static const oa_api *const contracts[] = {&host_api, &control_api, &search_api};
+static const oa_api *const contracts[] = {&host_api,      &control_api, &search_api,  &openai_api,
+                                          &responses_api, &ollama_api,  &llamacpp_api};
 
 /* Any operation may answer these, whether its contract lists them or not. */
 static const int general_refusals[] = {400, 401, 403, 404, 405, 409, 413, 415, 431};
@@ -24,13 +29,25 @@ static oa_router route_contracts(void)
     return router;
 }
 
+/* Those of the main listener alone. */
+static bool is_inference(const oa_operation *operation)
+{
+    const oa_api *const apis[] = {&openai_api, &responses_api, &ollama_api, &llamacpp_api};
+    for (size_t i = 0; i < OA_COUNT(apis); i++) {
+        if (oa_api_find(apis[i], operation->id) == operation)
+            return true;
+    }
+    return false;
+}
+
 const oa_operation *contract_operation(const test_request *request)
 {
     static oa_router router; /* each test is a process of its own */
     if (!router.root)
         router = route_contracts();
     oa_str path = {request->path, strcspn(request->path, "?")};
-    return oa_router_match(&router, request->method, path, test_arena()).operation;
+    const oa_operation *operation = oa_router_match(&router, request->method, path, test_arena()).operation;
+    return operation && request->control && is_inference(operation) ? NULL : operation;
 }
 
 static bool is_general_refusal(int status)
@@ -89,6 +106,13 @@ void contract_check_reply(const test_request *request, const test_reply *reply)
     contract_check_status(request, reply->status);
     oa_content expected = expected_content(request, reply->status);
     oa_str media_type = oa_cstr(test_header(*reply, "Content-Type"));
+    const oa_operation *operation = contract_operation(request);
+    for (size_t i = 0; operation && i < operation->response_count; i++) {
+        const oa_response *other = &operation->responses[i];
+        if (other->status == reply->status && other->content.media_type &&
+            oa_str_starts_with(media_type, other->content.media_type))
+            expected = other->content;
+    }
     ck_assert_msg(!expected.media_type || oa_str_starts_with(media_type, expected.media_type),
                   "the %d of %s %.200s is not %s: %.2500s", reply->status, request->method, request->path,
                   expected.media_type, reply->body);

@@ -2,6 +2,7 @@
 #ifndef TESTS_SUPPORT_TINY_MODEL_H
 #define TESTS_SUPPORT_TINY_MODEL_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -14,6 +15,8 @@ typedef struct tiny_model_options {
     uint32_t context_length;   /* 4096 by default */
     const char *chat_template; /* none by default; llama.cpp also takes a name here, such as "chatml" */
     uint32_t seed;             /* the same seed gives the same file */
+    bool can_infill;           /* <unk>, <s> and </s> also mark the prefix, the suffix and the middle */
+    bool is_encoder;           /* a BERT in place of a Llama, which only embeds */
 } tiny_model_options;
 
 /* Writes the GGUF, or fails the test. Returns `path`. */

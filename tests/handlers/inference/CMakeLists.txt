@@ -1,0 +1,10 @@
+add_library(test_events events.c)
+target_link_libraries(test_events PUBLIC test_host)
+
+conifer_test(inference_errors LINK test_events scripted_model)
+conifer_test(inference_upstream LINK test_events mock_server scripted_model)
+conifer_test(store_sessions LINK test_host test_clock scripted_model)
+if(TARGET conifer-worker)
+    conifer_test(inference_local LINK test_events tiny_model NEEDS conifer-worker)
+    conifer_test(official_clients LINK test_host NEEDS conifer-worker)
+endif()

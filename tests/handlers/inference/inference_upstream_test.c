@@ -1,0 +1,187 @@
+/* What the inference routes ask of an upstream server, and what they make of its answers. */
+#include "openai_types.h"
+#include "responses_types.h"
+#include "tests/handlers/inference/events.h"
+#include "tests/support/mock_server.h"
+#include "tests/support/scripted_model.h"
+
+#define CHAT "/v1/chat/completions"
+
+static scripted_model *server;
+static test_host *host;
+
+static void set_up(void)
+{
+    server = scripted_model_start();
+    host = test_host_start("--upstream", scripted_model_url(server));
+}
+
+static void tear_down(void)
+{
+    test_host_stop(host);
+    scripted_model_stop(server);
+}
+
+static void script_two_calls(void)
+{
+    scripted_model_reply(server, .text = "On it.", .calls = {{"add", JSON({"a": 1})}, {"add", JSON({"a": 2})}});
+}
+
+static bool answer_embeddings(void *answer, const mock_request *request)
+{
+    bool is_expected =
+        strcmp(request->target, "/v1/embeddings") == 0 &&
+        oa_str_is(request->body, "{\"model\":\"vectors\",\"input\":[\"a\",\"b\"],\"encoding_format\":\"float\"}");
+    return mock_reply(request, is_expected ? 200 : 404, "", oa_cstr(*(const char *_Atomic *)answer));
+}
+
+START_TEST(every_setting_of_a_chat_reaches_the_server)
+{
+    scripted_model_say(server, "{}");
+    test_reply reply = test_post(
+        host, CHAT,
+        JSON({
+        "model": "any", "user": "ada", "max_completion_tokens": 9, "seed": 4, "temperature": 0.5, "top_p": 0.25, "stop": "END",
+        "presence_penalty": null, "frequency_penalty": 1, "parallel_tool_calls": false,
+        "messages": [{"role": "developer", "content": [{"type": "text", "text": "Be"}, {"type": "text", "text": "brief"}]}],
+        "tools": [{"type": "web_search"}, {"type": "function", "function": {"name": "f"}}, {"type": "function", "function": {"name": "g"}}],
+        "tool_choice": {"type": "function", "function": {"name": "g"}},
+        "response_format": {"type": "json_schema", "json_schema": {"name": "x", "schema": {"type": "array"}}}
+    }));
+    ck_assert_str_eq(test_text_at(reply.json, "/model"), SCRIPTED_MODEL_ID);
+    assert_json(
+        scripted_model_request(server, 0),
+        JSON({
+        "model": "scripted", "stream": true, "stream_options": {"include_usage": true}, "max_tokens": 9, "seed": 4,
+        "temperature": 0.5, "top_p": 0.25, "stop": ["END"], "frequency_penalty": 1, "parallel_tool_calls": false,
+        "messages": [{"role": "system", "content": "Be\nbrief"}], "tool_choice": "required",
+        "tools": [{"type": "function", "function": {"name": "g", "parameters": {"description": "No arguments.", "type": "object", "properties": {}}}}],
+        "response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": {"type": "array"}}}
+    }));
+}
+END_TEST
+
+START_TEST(parallel_calls_are_numbered_in_each_protocol)
+{
+    script_two_calls();
+    test_reply reply = test_post(host, CHAT, JSON({"messages": [{"role": "user", "content": "Add"}], "stream": true}));
+    oa_json_list chunks = test_events(reply, &openai_chat_chunk_descriptor);
+    ck_assert_str_eq(test_joined(chunks, "/choices/0/delta/content"), "On it.");
+    ck_assert_int_eq(test_int_at(chunks.items[chunks.count - 2], "/choices/0/delta/tool_calls/0/index"), 1);
+    ck_assert_str_eq(test_text_at(test_last(chunks), "/choices/0/finish_reason"), "tool_calls");
+    ck_assert(oa_str_ends_with(oa_cstr(reply.body), "data: [DONE]\n\n"));
+
+    script_two_calls();
+    oa_json_list lines = test_post(host, "/api/chat", JSON({"messages": [{"role": "user", "content": "Add"}]})).lines;
+    assert_json(test_at(lines.items[lines.count - 2], "/message/tool_calls/1/function"),
+                JSON({"index": 1, "name": "add", "arguments": {"a": 2}}));
+    ck_assert_int_eq(test_int_at(test_last(lines), "/eval_count"), SCRIPTED_COMPLETION_TOKENS);
+
+    script_two_calls();
+    oa_json_list events = test_events(test_post(host, "/v1/responses", JSON({"input": "Add", "stream": true})),
+                                                &responses_event_descriptor);
+    ck_assert_str_eq(test_text_at(events.items[0], "/type"), "response.created");
+    ck_assert_int_eq(test_int_at(events.items[events.count - 2], "/output_index"), 2);
+    ck_assert_str_eq(test_text_at(events.items[events.count - 2], "/item/arguments"), JSON({"a": 2}));
+    ck_assert_str_eq(test_text_at(test_last(events), "/response/output/0/content/0/text"), "On it.");
+}
+END_TEST
+
+START_TEST(ollamas_results_are_paired_with_their_calls)
+{
+    scripted_model_say(server, "3");
+    test_reply reply =
+        test_post(host, "/api/chat",
+                  JSON({
+        "stream": false, "format": "json", "options": {"num_predict": -1, "seed": -1, "num_ctx": 4096, "top_k": 5},
+        "messages": [{"role": "assistant", "tool_calls": [{"function": {"name": "f", "arguments": {"a": 1}}}, {"function": {"name": "g"}}]},
+                     {"role": "tool", "content": "1"}, {"role": "tool", "content": "2"}]
+    }),
+                                                                  .content_type = "application/x-www-form-urlencoded");
+    ck_assert_str_eq(test_text_at(reply.json, "/message/content"), "3");
+    const oa_json *sent = scripted_model_request(server, 0);
+    ck_assert_str_eq(test_text_at(sent, "/messages/0/tool_calls/0/function/arguments"), "{\"a\":1}");
+    ck_assert_str_eq(test_text_at(sent, "/messages/2/tool_call_id"), test_text_at(sent, "/messages/0/tool_calls/1/id"));
+    ck_assert_str_ne(test_text_at(sent, "/messages/2/tool_call_id"), test_text_at(sent, "/messages/1/tool_call_id"));
+    ck_assert_str_eq(test_text_at(sent, "/response_format/type"), "json_object");
+    ck_assert_int_eq(test_int_at(sent, "/top_k"), 5);
+    ck_assert(!test_at(sent, "/seed") && !test_at(sent, "/max_tokens") && !test_at(sent, "/temperature"));
+}
+END_TEST
+
+START_TEST(the_items_of_a_response_become_messages)
+{
+    scripted_model_reply(server, .text = "It is", .finish_reason = "length");
+    test_reply reply = test_post(
+        host, "/v1/responses",
+        JSON({
+        "instructions": "Be brief", "store": false, "tools": [{"type": "web_search"}, {"type": "namespace", "name": "n"}],
+        "input": [{"type": "message", "role": "user", "content": [{"type": "input_text", "text": "Add"}]},
+                  {"type": "reasoning", "summary": [], "content": null},
+                  {"type": "function_call", "call_id": "c1", "name": "add", "arguments": "{}"},
+                  {"type": "function_call_output", "call_id": "c1", "output": "3"}]
+    }));
+    ck_assert_str_eq(test_text_at(reply.json, "/status"), "incomplete");
+    ck_assert_str_eq(test_text_at(reply.json, "/incomplete_details/reason"), "max_output_tokens");
+    assert_json(
+        test_at(scripted_model_request(server, 0), "/messages"),
+        JSON([
+        {"role": "system", "content": "Be brief"}, {"role": "user", "content": "Add"},
+        {"role": "assistant", "content": "", "tool_calls": [{"id": "c1", "type": "function", "function": {"name": "add", "arguments": "{}"}}]},
+        {"role": "tool", "content": "3", "tool_call_id": "c1"}
+    ]));
+}
+END_TEST
+
+START_TEST(telemetry_counts_completions_apart_from_an_agents_steps)
+{
+    scripted_model_reply(server, .text = "Hi.", .repeats = true);
+    test_reply reply =
+        test_post(host, CHAT, JSON({"messages": [{"role": "user", "content": "Hi"}], "n": 2, "seed": 7}));
+    ck_assert_int_eq(test_int_at(reply.json, "/choices/1/index"), 1);
+    ck_assert_int_eq(test_int_at(scripted_model_request(server, 1), "/seed"), 8);
+    assert_status(test_post(host, "/agent/v1/tasks", JSON({"task": "Hi"})), 200);
+
+    const oa_json *telemetry = test_get(host, "/host/v1/telemetry").json;
+    assert_json(test_at(telemetry, "/served"), JSON({"completions": 1, "tasks": 1, "workflow_runs": 0}));
+    ck_assert_int_eq(test_int_at(telemetry, "/serve/models/scripted/prompt_tokens"),
+                     INT64_C(3) * SCRIPTED_PROMPT_TOKENS);
+    ck_assert_int_eq(test_int_at(test_get(host, "/host/v1/info").json, "/completions_served"), 1);
+}
+END_TEST
+
+START_TEST(embeddings_are_put_in_order_and_scaled)
+{
+    const char *_Atomic answer = JSON({"data": [{"index": 1, "embedding": [0, 2]}, {"index": 0, "embedding": [3, 4]}], "usage": {"prompt_tokens": 2}});
+    mock_server *embedder = mock_server_start(answer_embeddings, (void *)&answer);
+    test_host_stop(host);
+    host = test_host_start("--upstream", mock_server_url(embedder), "--upstream-model", "words",
+                           "--upstream-embedding-model", "vectors");
+
+    test_reply reply = test_post(host, "/api/embed", JSON({"input": ["a", "b"]}));
+    assert_json(test_at(reply.json, "/embeddings"), "[[0.6, 0.8], [0, 1]]");
+    ck_assert_int_eq(test_int_at(reply.json, "/prompt_eval_count"), 2);
+    reply = test_post(host, "/v1/embeddings", JSON({"input": ["a", "b"], "encoding_format": "base64"}));
+    ck_assert_str_eq(test_text_at(reply.json, "/data/1/embedding"), "AAAAAAAAgD8=");
+    assert_refused(test_post(host, "/v1/embeddings", JSON({"input": ["a", "b"], "dimensions": 3})), 400,
+                             "have 2 dimensions");
+
+    answer = JSON({"data": [{"index": 0, "embedding": [1]}, {"index": 0, "embedding": [1]}]});
+    assert_refused(test_post(host, "/v1/embeddings", JSON({"input": ["a", "b"]})), 503, "for each input");
+    mock_server_stop(embedder);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("inference upstream");
+    TCase *tests = test_case(suite, "inference upstream");
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, every_setting_of_a_chat_reaches_the_server);
+    tcase_add_test(tests, parallel_calls_are_numbered_in_each_protocol);
+    tcase_add_test(tests, ollamas_results_are_paired_with_their_calls);
+    tcase_add_test(tests, the_items_of_a_response_become_messages);
+    tcase_add_test(tests, telemetry_counts_completions_apart_from_an_agents_steps);
+    tcase_add_test(tests, embeddings_are_put_in_order_and_scaled);
+    return suite;
+}
