@@ -81,7 +81,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Reply'}
             application/x-ndjson:
-              schema: {$ref: '#/components/schemas/Reply'}
+              schema: {$ref: '#/components/schemas/Line'}
         default: {$ref: '#/components/responses/Refusal'}
   /api/generate:
     post:
@@ -99,7 +99,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Reply'}
             application/x-ndjson:
-              schema: {$ref: '#/components/schemas/Reply'}
+              schema: {$ref: '#/components/schemas/Line'}
         default: {$ref: '#/components/responses/Refusal'}
   /api/embed:
     post:
@@ -284,6 +284,11 @@ components:
         images: {type: [array, 'null'], description: Refused unless empty.}
         template: {type: [string, 'null'], description: Refused unless empty.}
         context: {type: [array, 'null'], description: Refused unless empty.}
+
+    Line:
+      oneOf:
+        - {$ref: '#/components/schemas/Reply'}
+        - {$ref: '#/components/schemas/ErrorReply'}
 
     Reply:
       type: object

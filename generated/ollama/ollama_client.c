@@ -102,7 +102,7 @@ bool ollama_client_show(
 static bool oa_line_of_ollama_chat_ok_x_ndjson(const void *callbacks, const void *slot, oa_error *error)
 {
     const ollama_chat_stream *stream = callbacks;
-    return !stream->ok_x_ndjson || stream->ok_x_ndjson(stream->context, *(ollama_reply *const *)slot, error);
+    return !stream->ok_x_ndjson || stream->ok_x_ndjson(stream->context, *(ollama_line *const *)slot, error);
 }
 
 static const oa_outlet oa_outlets_of_ollama_chat[] = {
@@ -130,7 +130,7 @@ bool ollama_client_chat(
 static bool oa_line_of_ollama_generate_ok_x_ndjson(const void *callbacks, const void *slot, oa_error *error)
 {
     const ollama_generate_stream *stream = callbacks;
-    return !stream->ok_x_ndjson || stream->ok_x_ndjson(stream->context, *(ollama_reply *const *)slot, error);
+    return !stream->ok_x_ndjson || stream->ok_x_ndjson(stream->context, *(ollama_line *const *)slot, error);
 }
 
 static const oa_outlet oa_outlets_of_ollama_generate[] = {

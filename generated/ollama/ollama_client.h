@@ -109,7 +109,7 @@ typedef struct ollama_chat_result {
 
 typedef struct ollama_chat_stream {
     void *context;
-    bool (*ok_x_ndjson)(void *context, const ollama_reply *line, oa_error *error);
+    bool (*ok_x_ndjson)(void *context, const ollama_line *line, oa_error *error);
 } ollama_chat_stream;
 
 /*
@@ -133,7 +133,7 @@ typedef struct ollama_generate_result {
 
 typedef struct ollama_generate_stream {
     void *context;
-    bool (*ok_x_ndjson)(void *context, const ollama_reply *line, oa_error *error);
+    bool (*ok_x_ndjson)(void *context, const ollama_line *line, oa_error *error);
 } ollama_generate_stream;
 
 /*

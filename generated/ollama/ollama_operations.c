@@ -112,7 +112,7 @@ const oa_operation ollama_chat_operation = {
         {
             .status = 200,
             .content = {.media = OA_MEDIA_NDJSON, .media_type = "application/x-ndjson",
-             .ref = {.type = &ollama_reply_descriptor}},
+             .ref = {.type = &ollama_line_descriptor}},
         },
         {
             .status = 0,
@@ -138,7 +138,7 @@ const oa_operation ollama_generate_operation = {
         {
             .status = 200,
             .content = {.media = OA_MEDIA_NDJSON, .media_type = "application/x-ndjson",
-             .ref = {.type = &ollama_reply_descriptor}},
+             .ref = {.type = &ollama_line_descriptor}},
         },
         {
             .status = 0,

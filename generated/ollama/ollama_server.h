@@ -163,7 +163,7 @@ static inline int ollama_chat_ok(ollama_chat_call *call, const ollama_reply *bod
 }
 
 /* The reply, whole or in lines. */
-static inline bool ollama_chat_ok_x_ndjson_send(ollama_chat_call *call, const ollama_reply *body)
+static inline bool ollama_chat_ok_x_ndjson_send(ollama_chat_call *call, const ollama_line *body)
 {
     return oa_stream_send(call->exchange, 200, &ollama_chat_operation.responses[1].content, body);
 }
@@ -201,7 +201,7 @@ static inline int ollama_generate_ok(ollama_generate_call *call, const ollama_re
 }
 
 /* The reply, whole or in lines. */
-static inline bool ollama_generate_ok_x_ndjson_send(ollama_generate_call *call, const ollama_reply *body)
+static inline bool ollama_generate_ok_x_ndjson_send(ollama_generate_call *call, const ollama_line *body)
 {
     return oa_stream_send(call->exchange, 200, &ollama_generate_operation.responses[1].content, body);
 }

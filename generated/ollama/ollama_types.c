@@ -423,6 +423,19 @@ const oa_type ollama_generate_request_descriptor = {
     .extra_offset = offsetof(ollama_generate_request, extra),
 };
 
+const oa_type ollama_line_descriptor = {
+    .kind = OA_KIND_UNION,
+    .accepts = OA_JSON_ANY,
+    .size = sizeof(ollama_line),
+    .variants = (const oa_variant[]){
+        {.name = "Reply", .ref = {.type = &ollama_reply_descriptor}},
+        {.name = "ErrorReply", .ref = {.type = &ollama_error_reply_descriptor}},
+    },
+    .variant_count = 2,
+    .variant_offset = offsetof(ollama_line, unrecognized),
+    .exclusive = true,
+};
+
 const oa_type ollama_reply_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,

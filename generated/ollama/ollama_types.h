@@ -23,6 +23,7 @@ typedef struct ollama_message ollama_message;
 typedef struct ollama_call ollama_call;
 typedef struct ollama_tool ollama_tool;
 typedef struct ollama_generate_request ollama_generate_request;
+typedef struct ollama_line ollama_line;
 typedef struct ollama_reply ollama_reply;
 typedef struct ollama_embed_request ollama_embed_request;
 typedef struct ollama_vectors ollama_vectors;
@@ -285,6 +286,21 @@ struct ollama_reply {
     oa_opt_int eval_duration; /* optional */
 };
 OA_DECLARE_CODEC(ollama_reply)
+
+typedef enum ollama_line_which OA_ENUM_BASE {
+    OLLAMA_LINE_IS_REPLY = 1,
+    OLLAMA_LINE_IS_ERROR_REPLY,
+} ollama_line_which;
+
+struct ollama_line {
+    ollama_line_which which;
+    union {
+        ollama_reply reply;
+        ollama_error_reply error_reply;
+        const oa_json *unrecognized;
+    };
+};
+OA_DECLARE_CODEC(ollama_line)
 
 typedef enum ollama_embed_request_input_which OA_ENUM_BASE {
     OLLAMA_EMBED_REQUEST_INPUT_IS_STRING = 1,

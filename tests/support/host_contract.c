@@ -75,9 +75,15 @@ void contract_check_status(const test_request *request, int status)
 }
 
 /* What the contract says of the body, else the Host's error shape, else what the test says. */
-static oa_content expected_content(const test_request *request, int status)
+static oa_content expected_content(const test_request *request, int status, oa_str media_type)
 {
     const oa_operation *operation = contract_operation(request);
+    for (size_t i = 0; operation && i < operation->response_count; i++) {
+        oa_content content = operation->responses[i].content;
+        if (operation->responses[i].status == status && content.media_type &&
+            oa_str_starts_with(media_type, content.media_type))
+            return content;
+    }
     const oa_response *response = operation ? oa_operation_response(operation, status) : NULL;
     if (response && response->content.media != OA_MEDIA_NONE)
         return response->content;
@@ -98,21 +104,14 @@ static void check_value(const test_request *request, int status, oa_ref shape, c
 
 void contract_check_line(const test_request *request, int status, const oa_json *line)
 {
-    check_value(request, status, expected_content(request, status).ref, line);
+    check_value(request, status, expected_content(request, status, OA_STR("application/x-ndjson")).ref, line);
 }
 
 void contract_check_reply(const test_request *request, const test_reply *reply)
 {
     contract_check_status(request, reply->status);
-    oa_content expected = expected_content(request, reply->status);
     oa_str media_type = oa_cstr(test_header(*reply, "Content-Type"));
-    const oa_operation *operation = contract_operation(request);
-    for (size_t i = 0; operation && i < operation->response_count; i++) {
-        const oa_response *other = &operation->responses[i];
-        if (other->status == reply->status && other->content.media_type &&
-            oa_str_starts_with(media_type, other->content.media_type))
-            expected = other->content;
-    }
+    oa_content expected = expected_content(request, reply->status, media_type);
     ck_assert_msg(!expected.media_type || oa_str_starts_with(media_type, expected.media_type),
                   "the %d of %s %.200s is not %s: %.2500s", reply->status, request->method, request->path,
                   expected.media_type, reply->body);

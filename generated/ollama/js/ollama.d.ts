@@ -56,14 +56,14 @@ export declare class OllamaClient {
    *
    * `POST /api/chat`
    */
-  chat(args: ChatArguments, options?: oa.CallOptions): Promise<Reply | oa.Lines<Reply>>;
+  chat(args: ChatArguments, options?: oa.CallOptions): Promise<Reply | oa.Lines<Line>>;
 
   /**
    * Answers a prompt. With an empty one, only loads the model.
    *
    * `POST /api/generate`
    */
-  generate(args: GenerateArguments, options?: oa.CallOptions): Promise<Reply | oa.Lines<Reply>>;
+  generate(args: GenerateArguments, options?: oa.CallOptions): Promise<Reply | oa.Lines<Line>>;
 
   /**
    * Turns texts into vectors of length 1.
@@ -266,6 +266,8 @@ export type GenerateRequest = {
   /** Refused unless empty. */
   context?: unknown[] | null;
 };
+
+export type Line = Reply | ErrorReply;
 
 /** A chat has `message`, and the other `response`. The counts and nanoseconds come with `done`. */
 export type Reply = {
