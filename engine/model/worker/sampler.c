@@ -32,9 +32,9 @@ static void add_draw(struct llama_sampler *chain, const worker_chat *chat)
     /* llama.cpp reads the largest seed as "pick one". */
     uint32_t seed = chat->seed.set ? (uint32_t)((uint64_t)chat->seed.value % LLAMA_DEFAULT_SEED) : LLAMA_DEFAULT_SEED;
     llama_sampler_chain_add(chain, llama_sampler_init_top_k(chat->top_k.set ? (int32_t)chat->top_k.value : TOP_K));
+    llama_sampler_chain_add(chain, llama_sampler_init_temp((float)chat->temperature));
     llama_sampler_chain_add(chain, llama_sampler_init_top_p(number_or(chat->top_p, TOP_P), 1));
     llama_sampler_chain_add(chain, llama_sampler_init_min_p(number_or(chat->min_p, 0), 1));
-    llama_sampler_chain_add(chain, llama_sampler_init_temp((float)chat->temperature));
     llama_sampler_chain_add(chain, llama_sampler_init_dist(seed));
 }
 

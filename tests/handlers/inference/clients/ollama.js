@@ -27,7 +27,7 @@ test("the server describes itself and its model", async () => {
 });
 
 test("a chat streams, and ends with its counts", async () => {
-  const parts = await collect(await client.chat(ask(capital, { stream: true })));
+  const parts = await collect(await client.chat(ask(capital, { stream: true, options: { ...options, stop: ["."] } })));
   assert.match(parts.map((part) => part.message.content).join(""), /Paris/);
   const last = parts.pop();
   assert.ok(parts.length > 3 && parts.every((part) => !part.done));

@@ -17,7 +17,7 @@ test("the model is listed, and names itself in a chat", async () => {
   const [model, ...others] = await collect(client.models.list());
   assert.deepEqual(others, []);
   assert.deepEqual(await client.models.retrieve(model.id), model);
-  const chat = await client.chat.completions.create(ask(capital));
+  const chat = await client.chat.completions.create(ask(capital, { stop: ["."] }));
   assert.equal(chat.model, model.id);
   assert.match(chat.choices[0].message.content, /Paris/);
   assert.equal(chat.choices[0].finish_reason, "stop");

@@ -7,7 +7,7 @@ const { responses } = new OpenAI({ baseURL: `${url}/v1`, apiKey: token, maxRetri
 const ask = (input, more) => ({ model: "any", input, temperature: 0, max_output_tokens: 40, ...more });
 
 test("a stream's events add up to the response", async () => {
-  const stream = responses.stream(ask(capital));
+  const stream = responses.stream(ask(capital, { stop: "." }));
   const events = await collect(stream);
   const response = await stream.finalResponse();
   assert.match(response.output_text, /Paris/);
