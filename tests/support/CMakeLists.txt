@@ -16,8 +16,8 @@ target_link_libraries(scripted_model PUBLIC oa_types PkgConfig::check Threads::T
 add_library(mock_server mock_server.c)
 target_link_libraries(mock_server PUBLIC test_main)
 
-add_library(tiny_model tiny_model.c ${PROJECT_SOURCE_DIR}/engine/model/pull/gguf_writer.c)
-target_link_libraries(tiny_model PUBLIC test_main m)
+add_library(tiny_model tiny_model.c)
+target_link_libraries(tiny_model PUBLIC test_main model_convert m)
 
 add_library(test_clock clock.c)
 target_link_libraries(test_clock PUBLIC test_main engine_base)

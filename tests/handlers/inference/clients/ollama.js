@@ -1,17 +1,25 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Ollama } from "ollama";
-import { capital, collect, dot, isLocal, place, token, url, weather, weatherQuestion } from "./host.js";
+import { capital, collect, dot, isLocal, place, token, url } from "./host.js";
 
 const client = new Ollama({ host: url, headers: { authorization: `Bearer ${token}` } });
 const { model } = (await client.list()).models[0];
 const options = { temperature: 0, num_predict: 40, num_ctx: 2048 };
 const ask = (content, more) => ({ model, messages: [{ role: "user", content }], options, keep_alive: "5m", ...more });
 
-test("a tool is called with an object", async () => {
-  const parts = await collect(await client.chat(ask(weatherQuestion, { tools: [{ type: "function", function: weather }], stream: true })));
-  const calls = parts.flatMap((part) => part.message.tool_calls ?? []);
-  assert.deepEqual(calls[0].function, { index: 0, name: weather.name, arguments: { city: "Paris" } });
+// Ollama cannot force a call, and a model this small makes one by itself only for the plainest tool.
+test("a tool is called with an object, and its result is read", async () => {
+  const parameters = { type: "object", properties: { path: { type: "string" } }, required: ["path"] };
+  const tools = [{ type: "function", function: { name: "read_file", description: "Read a file.", parameters } }];
+  const request = ask("Read notes.txt and tell me when the meeting is.", { tools });
+  const parts = await collect(await client.chat({ ...request, stream: true }));
+  const { message } = parts.find((part) => part.message.tool_calls);
+  assert.deepEqual(message.tool_calls[0].function, { index: 0, name: "read_file", arguments: { path: "notes.txt" } });
+
+  const result = { role: "tool", tool_name: "read_file", content: "The meeting is on Tuesday at 3pm in room 42." };
+  const answer = await client.chat({ ...request, messages: [...request.messages, message, result] });
+  assert.match(answer.message.content, /Tuesday/);
 });
 
 test("the server describes itself and its model", async () => {

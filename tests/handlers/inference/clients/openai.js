@@ -92,7 +92,8 @@ test("refusals become the package's own errors", async () => {
   await assert.rejects(client.models.retrieve("org/other"), OpenAI.NotFoundError);
   await assert.rejects(client.files.list(), { status: 404, type: "invalid_request_error" });
   await assert.rejects(client.withOptions({ apiKey: "wrong" }).models.list(), OpenAI.AuthenticationError);
-  const infill = await fetch(`${url}/infill`, { method: "POST", body: "{}", headers: { authorization: `Bearer ${token}` } });
+  const body = JSON.stringify({ input_prefix: "a", input_suffix: "b" });
+  const infill = await fetch(`${url}/infill`, { method: "POST", body, headers: { authorization: `Bearer ${token}` } });
   assert.equal(infill.status, 400);
   assert.match((await infill.json()).error.message, /no infill tokens/);
 });
