@@ -3,16 +3,16 @@
 #include <errno.h>
 #include <stdio.h>
 
-/* Sets the sentence to "FORMAT: tail", or to FORMAT alone. Works on a copy, so the arguments may point into it. */
+/* Sets the sentence to "FORMAT: tail", or without a tail to FORMAT. The arguments may point into the error. */
 OA_PRINTF(3, 0) static void compose(oa_error *error, const char *tail, const char *format, va_list arguments)
 {
     char text[2 * sizeof error->message];
     vsnprintf(text, sizeof text, format, arguments);
     size_t length = strlen(text);
-    if (tail)
+    if (*tail)
         snprintf(text + length, sizeof text - length, ": %s", tail);
 
-    oa_str kept = oa_utf8_truncate((oa_str){text, strlen(text)}, sizeof error->message - 1);
+    oa_str kept = oa_utf8_truncate(oa_cstr(text), sizeof error->message - 1);
     memcpy(error->message, text, kept.len);
     error->message[kept.len] = '\0';
 }
@@ -40,7 +40,7 @@ void oa_error_set(oa_error *error, oa_error_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    compose(error, NULL, format, arguments);
+    compose(error, "", format, arguments);
     va_end(arguments);
     error->kind = kind;
     error->violations = (oa_violation_list){0};

@@ -34,7 +34,7 @@ bool oa_str_starts_with(oa_str text, const char *prefix)
 bool oa_str_ends_with(oa_str text, const char *suffix)
 {
     size_t length = strlen(suffix);
-    return text.len >= length && oa_str_is(oa_str_slice(text, text.len - length, text.len), suffix);
+    return length == 0 || (text.len >= length && memcmp(text.ptr + text.len - length, suffix, length) == 0);
 }
 
 bool oa_str_has_nul(oa_str text)

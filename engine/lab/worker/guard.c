@@ -76,8 +76,9 @@ static const unsigned harmless_calls[] = {
 static void accuse(guard_fault fault)
 {
     while (atomic_flag_test_and_set(&guard.has_spoken))
-        sched_yield();
-    (void)oa_file_write_fd(guard.host, guard.suspect->last_words[fault]);
+        continue;
+    oa_str words = guard.suspect->last_words[fault];
+    (void)!write(guard.host, words.ptr, words.len);
     _exit(EXIT_FAILURE);
 }
 
