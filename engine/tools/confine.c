@@ -4,6 +4,7 @@
 typedef struct layout {
     tool_call *call;
     const workspace *workspace;
+    oa_str home; /* as seen from the root */
     bool writes;
     oa_str_list shown;
     oa_buf masked; /* paths, each ending in a NUL */
@@ -53,6 +54,8 @@ static bool shield(void *context, oa_str path, workspace_kind kind)
         oa_buf_add_bytes(&self->masked, path.ptr, path.len + 1);
         return false;
     }
+    if (kind == WORKSPACE_FOLDER && grants_path_covers(path, self->home) && is_writable(self, path))
+        place(self, SANDBOX_WRITE, path); /* a mount cannot be renamed, which would take the home from its guard */
     if (!is_repository(self, path))
         return true;
     if (self->writes && !is_writable(self, path))
@@ -99,13 +102,17 @@ static void hide_masks_from_git(layout *self, process_job *job)
 bool confine(tool_call *call, bool writes, process_job *job)
 {
     const workspace *space = call->box->parts.workspace;
-    layout self = {.call = call, .workspace = space, .writes = writes, .masked.arena = call->arena};
+    layout self = {.call = call,
+                   .workspace = space,
+                   .home = workspace_relative(space->root, oa_cstr(space->home)),
+                   .writes = writes,
+                   .masked.arena = call->arena};
     survey_take(&call->survey, SURVEY_WHOLE);
     show(&self, call->caller->grants->read);
     show(&self, call->caller->grants->write);
     if (!oa_str_list_contains(self.shown, OA_STR(".")))
         place(&self, SANDBOX_MASK, OA_STR(".")); /* an empty folder to start in */
-    if (oa_str_starts_with(workspace_relative(space->root, oa_cstr(space->home)), "/"))
+    if (oa_str_starts_with(self.home, "/"))
         place(&self, SANDBOX_MASK, oa_cstr(space->home));
     hide_masks_from_git(&self, job);
     return sandbox_wrap(call->box->parts.sandbox, &self.policy, &job->command, call->arena, &call->error);

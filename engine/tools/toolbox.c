@@ -81,7 +81,11 @@ static bool refuse_approval(const tool_call *call, oa_error *error)
     *error = call->error;
     if (!call->result.fix.ptr)
         return false;
-    return oa_fail(error, OA_ERROR_DENIED, "%s; to allow it: %s", error->message, call->result.fix.ptr);
+    /* Half of a command is worse than none: it could lack its --auth-token. */
+    oa_str whole = oa_str_format(call->arena, "%s; to allow it: %s", error->message, call->result.fix.ptr);
+    if (whole.len < sizeof error->message)
+        return oa_fail(error, OA_ERROR_DENIED, "%s", whole.ptr);
+    return oa_fail(error, OA_ERROR_DENIED, "%s; start the Host with that grant", error->message);
 }
 
 static bool may_write(void *context, oa_str path, oa_arena *arena, oa_error *error)

@@ -135,6 +135,9 @@ START_TEST(a_host_with_fewer_grants_or_another_root_does_not_approve)
     oa_str id = stage_text("new");
     workshop_open("write:docs");
     assert_unapprovable(id, OA_ERROR_DENIED, "--grant write:docs --grant write:f");
+    shop.parts.serve_flags = oa_cstr(test_format(" --upstream-model %0500d", 0));
+    workshop_open("write:docs");
+    assert_unapprovable(id, OA_ERROR_DENIED, "cannot write f: it is not granted; start the Host with that grant");
     test_write_file("other/f", "old\n");
     shop.root = "other";
     workshop_open(NULL);

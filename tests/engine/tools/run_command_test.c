@@ -213,6 +213,16 @@ START_TEST(links_among_the_grants_and_the_guards_are_judged_by_where_they_lead)
 }
 END_TEST
 
+START_TEST(no_command_moves_the_hosts_home_from_under_its_guard)
+{
+    shop.home = "root/local/share/state";
+    workshop_open("exec:sh");
+    assert_contains(change("mv local elsewhere; mv local/share local/moved").output.ptr, "busy");
+    ck_assert(test_file_exists("root/local/share/state/journal.db"));
+    ck_assert(change("echo x >local/share/beside").ok.value);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     sandbox *probe = sandbox_new();
@@ -235,5 +245,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_command_that_was_cut_short_needs_a_person_to_run_again);
     tcase_add_test(tests, a_write_scope_need_not_exist_yet);
     tcase_add_test(tests, links_among_the_grants_and_the_guards_are_judged_by_where_they_lead);
+    tcase_add_test(tests, no_command_moves_the_hosts_home_from_under_its_guard);
     return suite;
 }

@@ -127,7 +127,7 @@ static long peak_kilobytes(void)
     return strtol(line + strlen("VmHWM:"), NULL, 10);
 }
 
-START_TEST(a_turn_keeps_the_pages_that_it_read_and_not_their_files)
+START_TEST(a_turn_keeps_neither_whole_files_nor_past_requests)
 {
     setenv("ASAN_OPTIONS", "quarantine_size_mb=0", 1);
     scene_start(NULL);
@@ -136,8 +136,9 @@ START_TEST(a_turn_keeps_the_pages_that_it_read_and_not_their_files)
     for (int i = 1; i <= 30; i++)
         scripted_model_call(llm, "read_file", test_format("{\"path\": \"%d/../a.txt\"}", i));
     scripted_model_say(llm, "Zeros.");
-    ck_assert_str_eq(test_text_at(last_line(ask()), "/type"), "answer");
-    ck_assert_int_lt(peak_kilobytes() - before, 45000); /* half of all that it read */
+    test_reply reply = test_post(host, "/agent/v1/tasks", test_format("{\"task\": \"%02000000d\"}", 0));
+    ck_assert_str_eq(test_text_at(last_line(reply), "/type"), "answer");
+    ck_assert_int_lt(peak_kilobytes() - before, 55000); /* it read 90 MB, and sent 60 */
 }
 END_TEST
 
@@ -154,6 +155,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, trimming_is_disclosed_to_the_user_and_the_model);
     tcase_add_test(tests, an_answer_that_was_cut_short_says_so);
     tcase_add_test(tests, a_stop_ends_the_turn_and_journals_it);
-    tcase_add_test(tests, a_turn_keeps_the_pages_that_it_read_and_not_their_files);
+    tcase_add_test(tests, a_turn_keeps_neither_whole_files_nor_past_requests);
     return suite;
 }
