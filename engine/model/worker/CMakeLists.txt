@@ -1,6 +1,6 @@
 # The parts that need no llama.cpp are always built, and so always tested.
-add_library(worker_text dialog.c grammar.c primer.c reply.c scenes.c schema.c stops.c)
-target_link_libraries(worker_text PUBLIC worker_types model_reasoning PRIVATE openai_types)
+add_library(worker_text dialog.c grammar.c numerals.c primer.c reply.c scenes.c schema.c stops.c)
+target_link_libraries(worker_text PUBLIC worker_types model_reasoning PRIVATE openai_types m)
 if(NOT TARGET llama)
     return()
 endif()

@@ -1,5 +1,6 @@
 #include "engine/model/worker/grammar.h"
 
+#include "engine/model/worker/numerals.h"
 #include "engine/model/worker/schema.h"
 
 /* llama.cpp writes a repetition out in full, so a larger bound is not kept. */
@@ -18,6 +19,12 @@ static const char json_rules[] =
     "char ::= [ !#-\\x5B\\x5D-\\uD7FF\\uE000-\\U0010FFFF] | \"\\\\\" ([\"\\\\/bfnrt] | \"u\" code)\n"
     "quote ::= \"\\\"\"\n"
     "string ::= quote char* quote\n"
+    "day ::= \"0\" [1-9] | [12] [0-9] | \"3\" [01]\n"
+    "date ::= [0-9]{4} \"-\" (\"0\" [1-9] | \"1\" [0-2]) \"-\" day\n"
+    "clock ::= ([01] [0-9] | \"2\" [0-3]) \":\" [0-5] [0-9]\n"
+    "time ::= clock \":\" [0-5] [0-9] (\".\" [0-9]{1,9})? (\"Z\" | [-+] clock)\n"
+    "date-time ::= date \"T\" time\n"
+    "uuid ::= hex{8} (\"-\" hex{4}){3} \"-\" hex{12}\n"
     "positive ::= [1-9] [0-9]{0,15}\n"
     "natural ::= \"0\" | positive\n"
     "integer ::= \"0\" | \"-\"? positive\n"
@@ -118,17 +125,21 @@ static const char *repeated(grammar *self, const char *expression, repeat bounds
 
 static const char *string_for(grammar *self, const oa_json *schema)
 {
+    static const char *const formats[] = {"date", "time", "date-time", "uuid"};
+    for (size_t i = 0; i < OA_COUNT(formats); i++)
+        if (oa_str_is(oa_json_string(oa_json_get(schema, "format")), formats[i]))
+            return format(self, "quote %s quote", formats[i]);
     repeat length = repeat_of(schema, "minLength", "maxLength");
     return length.min == 0 && length.max < 0 ? "string"
                                              : format(self, "quote %s quote", repeated(self, "char", length));
 }
 
-static const char *integer_for(const oa_json *schema)
+static const char *number_for(grammar *self, const oa_json *schema, bool is_whole)
 {
-    const oa_json *minimum = oa_json_get(schema, "minimum");
-    if (!oa_json_is(minimum, OA_JSON_NUMERIC) || oa_json_numeric(minimum) < 0)
-        return "integer";
-    return oa_json_numeric(minimum) > 0 ? "positive" : "natural";
+    const char *bounded = (is_whole ? numerals_for_integer : numerals_for_number)(schema, self->arena);
+    if (bounded)
+        return bounded;
+    return is_whole ? "integer" : "number";
 }
 
 static const char *array_for(grammar *self, const oa_json *schema)
@@ -181,7 +192,7 @@ static const char *typed(grammar *self, const oa_json *schema, unsigned kinds)
     if (kinds & OA_JSON_STRING)
         add_choice(&choices, string_for(self, schema));
     if (kinds & OA_JSON_NUMERIC)
-        add_choice(&choices, kinds & OA_JSON_NUMBER ? "number" : integer_for(schema));
+        add_choice(&choices, number_for(self, schema, !(kinds & OA_JSON_NUMBER)));
     if (kinds & OA_JSON_BOOL)
         add_choice(&choices, "boolean");
     if (kinds & OA_JSON_NULL)

@@ -2,7 +2,8 @@
  * Grammars in llama.cpp's GBNF, made from JSON Schemas. The first rule of each is `root`.
  *
  * A grammar keeps a schema's shape: types, names, required members, enums, alternatives, references within the schema,
- * small counts, and an integer's sign. Rules beyond that, such as a pattern, are left to whoever reads the value.
+ * small counts, the bounds of numbers, and the forms of dates, times and UUIDs. Rules beyond that, such as a pattern,
+ * are left to whoever reads the value.
  */
 #ifndef ENGINE_MODEL_WORKER_GRAMMAR_H
 #define ENGINE_MODEL_WORKER_GRAMMAR_H

@@ -89,6 +89,16 @@ static const struct {
      {JSON({"a": "all"}), JSON({"a": {"x": 1, "y": 0.5}})}, {JSON({"a": "some"}), JSON({"a": {"x": "1"}})}},
     {JSON({"properties": {"next": {"$ref": "#"}, "id": {"$ref": "#/$defs/id"}}, "$defs": {"id": {"type": "integer"}}}),
      {JSON({"next": {"next": {"id": 1}}})}, {JSON({"next": {"id": "1"}})}},
+    {ONE({"type": "number", "minimum": -1, "maximum": 2}),
+     {JSON({"a": -0.5}), JSON({"a": -1}), JSON({"a": 1.99}), JSON({"a": 2.0})},
+     {JSON({"a": -1.1}), JSON({"a": 2.01}), JSON({"a": 3}), JSON({"a": 1e3})}},
+    {ONE({"type": "number", "exclusiveMinimum": 0}), {JSON({"a": 0.5})}, {JSON({"a": "1"})}},
+    {ONE({"type": "integer", "exclusiveMinimum": 0, "maximum": 9007199254740991}),
+     {JSON({"a": 1}), JSON({"a": 9007199254740991})}, {JSON({"a": 0}), JSON({"a": 9007199254740992})}},
+    {ONE({"type": "string", "format": "date-time"}), {JSON({"a": "2030-12-31T23:59:00.5+01:00"})},
+     {JSON({"a": "2030-13-01T00:00:00Z"}), JSON({"a": "2030-12-31"})}},
+    {ONE({"type": "string", "format": "uuid"}), {JSON({"a": "123e4567-e89b-12d3-a456-426614174000"})},
+     {JSON({"a": "123e4567"})}},
     {"true", {"{}", JSON({"x": [1]})}, {"1"}},
 };
 /* clang-format on */
@@ -99,6 +109,21 @@ START_TEST(the_grammar_keeps_a_schemas_shape)
         ck_assert_msg(allows(shapes[_i].schema, "t", shapes[_i].allowed[i]), "refused %s", shapes[_i].allowed[i]);
     for (size_t i = 0; i < OA_COUNT(shapes->refused) && shapes[_i].refused[i]; i++)
         ck_assert_msg(!allows(shapes[_i].schema, "t", shapes[_i].refused[i]), "allowed %s", shapes[_i].refused[i]);
+}
+END_TEST
+
+START_TEST(an_integer_is_allowed_exactly_within_its_bounds)
+{
+    static const int bounds[][2] = {{1, 5}, {0, 0}, {0, 100}, {-12, 119}, {17, 99}, {-110, -9}, {100, 120}};
+    for (size_t i = 0; i < OA_COUNT(bounds); i++) {
+        const char *schema =
+            test_format("{\"properties\": {\"a\": {\"type\": \"integer\", \"minimum\": %d, \"maximum\": %d}}}",
+                        bounds[i][0], bounds[i][1]);
+        for (int value = -125; value <= 125; value++)
+            ck_assert_msg(allows(schema, "t", test_format("{\"a\": %d}", value)) ==
+                              (value >= bounds[i][0] && value <= bounds[i][1]),
+                          "%d in %s", value, schema);
+    }
 }
 END_TEST
 
@@ -117,6 +142,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, load, unload);
     tcase_add_test(tests, text_never_becomes_a_special_token);
     tcase_add_loop_test(tests, the_grammar_keeps_a_schemas_shape, 0, OA_COUNT(shapes));
+    tcase_add_test(tests, an_integer_is_allowed_exactly_within_its_bounds);
     tcase_add_test(tests, only_the_tools_on_offer_can_be_called);
     return suite;
 }
