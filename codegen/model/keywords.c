@@ -44,7 +44,7 @@ void keywords_review(api *self, const oa_json *schema)
     const oa_json *discriminator = oa_json_get(schema, "discriminator");
     if (discriminator && !oa_json_get(schema, "oneOf") && !oa_json_get(schema, "anyOf"))
         sources_warn(self->sources, discriminator,
-                     "\"discriminator\" is not enforced without a oneOf or anyOf beside it");
+                     "\"discriminator\" is only enforced where a oneOf or anyOf lists the heirs");
 }
 
 static unsigned kinds_named(api *self, const oa_json *name)
@@ -90,6 +90,16 @@ static unsigned kinds_of_values(oa_json_array values)
     return kinds;
 }
 
+/* YAML makes a number of an unquoted 200, and a boolean of true. */
+static void warn_of_misfits(api *self, oa_json_array values, unsigned kinds)
+{
+    for (const oa_json *value = values.items; value < values.items + values.count; value++)
+        if (!(kinds_of_values((oa_json_array){value, 1}) & (kinds | OA_JSON_NULL)))
+            sources_warn(self->sources, value, "this value is %s, so the schema's type refuses it%s",
+                         oa_json_describe_kinds(value->kind, self->arena).ptr,
+                         kinds & OA_JSON_STRING ? "; put it in quotes if it is text" : "");
+}
+
 unsigned keywords_accepts(api *self, const oa_json *schema)
 {
     if (schema->kind == OA_JSON_BOOL)
@@ -99,8 +109,8 @@ unsigned keywords_accepts(api *self, const oa_json *schema)
     unsigned kinds = type ? kinds_of_type(self, type) : OA_JSON_ANY;
     if (values && !type)
         kinds = kinds_of_values(values->array);
-    if (values && type && !(kinds & kinds_of_values(values->array)))
-        sources_warn(self->sources, values, "no value of this enum has the schema's type, so nothing is valid");
+    if (values && type)
+        warn_of_misfits(self, values->array, kinds);
     return kinds | (oa_json_is_true(oa_json_get(schema, "nullable")) ? OA_JSON_NULL : 0);
 }
 

@@ -81,6 +81,9 @@ static void read_path(api *self, const oa_json_member *path, table *routes)
         sources_error(self->sources, &path->value, "a path starts with a slash, and closes each { before the next");
         return;
     }
+    if (strpbrk(path->key.ptr, "?#"))
+        sources_warn(self->sources, &path->value,
+                     "a ? or a # ends a path, so the server never gets this one's requests");
     if (item && !oa_json_is(item, OA_JSON_OBJECT | OA_JSON_NULL))
         sources_error(self->sources, item, "a path must hold an object of methods");
     sources_warn_of_strays(self->sources, item, "a path", METHODS " summary description servers parameters");

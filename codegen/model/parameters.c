@@ -103,6 +103,21 @@ static api_parameter *find(const api_operation *operation, oa_location in, oa_st
     return NULL;
 }
 
+/* OpenAPI leaves three headers to the media types and to `security`. */
+static bool is_ignored(api *self, const api_operation *operation, const oa_json *node, oa_location in, oa_str name)
+{
+    bool is_stray = in == OA_IN_PATH && !is_in_template(self, operation->path, name);
+    bool is_reserved =
+        in == OA_IN_HEADER && (oa_str_is_nocase(name, "Accept") || oa_str_is_nocase(name, "Content-Type") ||
+                               oa_str_is_nocase(name, "Authorization"));
+    if (is_stray)
+        sources_warn(self->sources, node, "this parameter is ignored, since its name is not in the path %s",
+                     sources_quote(self->sources, operation->path));
+    if (is_reserved)
+        sources_warn(self->sources, node, "a parameter for the header %s is ignored, as OpenAPI says", name.ptr);
+    return is_stray || is_reserved;
+}
+
 /* A later parameter replaces one of the same name and place, as an operation's does its path's. */
 static void read_parameter(api *self, api_operation *operation, const oa_json *node)
 {
@@ -113,11 +128,11 @@ static void read_parameter(api *self, api_operation *operation, const oa_json *n
     sources_warn_of_strays(self->sources, node, "a parameter",
                            "name in description required deprecated allowEmptyValue style explode allowReserved "
                            "schema example examples content");
-    if (in == OA_IN_PATH && !is_in_template(self, operation->path, name->string)) {
-        sources_warn(self->sources, node, "this parameter is ignored, since its name is not in the path %s",
-                     sources_quote(self->sources, operation->path));
+    if (is_ignored(self, operation, node, in, name->string))
         return;
-    }
+    if (oa_json_is_true(oa_json_get(node, "allowEmptyValue")))
+        sources_warn(self->sources, oa_json_get(node, "allowEmptyValue"),
+                     "\"allowEmptyValue\" is ignored: an empty value must fit the schema too");
 
     bool required = oa_json_is_true(sources_get(self->sources, node, "required", OA_JSON_BOOL));
     api_parameter parameter = {

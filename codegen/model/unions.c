@@ -116,8 +116,29 @@ static bool try_tag(api *self, api_type *type, oa_str tag)
     return true;
 }
 
+static const oa_json *discriminator_in_parts(const oa_variant *variant)
+{
+    schema_parts parts = api_type_of(variant->ref)->parts;
+    for (size_t i = 0; i < parts.count; i++)
+        if (parts.items[i].inherited && oa_json_is(oa_json_get(parts.items[i].schema, "discriminator"), OA_JSON_OBJECT))
+            return oa_json_get(parts.items[i].schema, "discriminator");
+    return NULL;
+}
+
+/* The discriminator of a base that all the variants extend, or NULL. */
+static const oa_json *shared_discriminator(const oa_type *type)
+{
+    const oa_json *shared = discriminator_in_parts(&type->variants[0]);
+    for (size_t i = 1; i < type->variant_count; i++)
+        if (discriminator_in_parts(&type->variants[i]) != shared)
+            return NULL;
+    return shared;
+}
+
 static void find_tag(api *self, api_type *type)
 {
+    if (!type->discriminator)
+        type->discriminator = shared_discriminator(&type->descriptor);
     if (type->discriminator) {
         const oa_json *name = sources_require(self->sources, type->discriminator, "propertyName", OA_JSON_STRING);
         if (name && !try_tag(self, type, name->string))

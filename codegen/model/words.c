@@ -82,7 +82,9 @@ bool words_is_reserved(const char *word)
         " or_eq private protected public register reinterpret_cast requires restrict return sa_handler sa_sigaction"
         " short signed sizeof sparc st_atime st_ctime st_mtime static static_assert static_cast stderr stdin stdout"
         " struct switch template this thread_local throw true try typedef typeid typename typeof typeof_unqual union"
-        " unix unsigned using virtual void volatile while xor xor_eq ";
+        " unix unsigned using virtual void volatile while xor xor_eq d_fileno s6_addr si_addr si_band si_fd si_int "
+        "si_pid"
+        " si_ptr si_status si_uid si_value ";
     size_t length = strlen(word);
     for (const char *found = strstr(reserved, word); found && length > 0; found = strstr(found + 1, word))
         if (found[-1] == ' ' && found[length] == ' ')

@@ -86,6 +86,12 @@ function pathTextOf(parameter, value) {
 }
 
 /**
+ * fetch sends each character of a header as one byte.
+ * @param {string} text
+ */
+const utf8Of = (text) => Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join("");
+
+/**
  * URLs resolve "." and ".." even when they are escaped, so such a value would reach another operation.
  * @param {Operation} operation
  * @param {Arguments} args
@@ -135,7 +141,7 @@ export function describeRequest(operation, args) {
   return {
     path: fillPath(operation, args),
     query: pairsIn("query"),
-    headers: pairsIn("header"),
+    headers: pairsIn("header").map(([name, text]) => /** @type {Pair} */ ([name, utf8Of(text)])),
     cookies: pairsIn("cookie").map(([name, text]) => `${name}=${encodeURIComponent(text)}`),
     ...contentOf(operation.body, args.body),
   };

@@ -85,7 +85,9 @@ bool oa_router_add(oa_router *router, const char *prefix, const oa_operation *op
                    oa_error *error)
 {
     oa_arena *arena = router->arena;
-    oa_str path = oa_str_format(arena, "%s%s", prefix ? prefix : "", operation->path);
+    oa_str base = oa_cstr(prefix ? prefix : "");
+    base.len -= oa_str_ends_with(base, "/");
+    oa_str path = oa_str_format(arena, "%.*s%s", OA_STR_ARG(base), operation->path);
     if (!router->root)
         router->root = OA_NEW(arena, node);
 

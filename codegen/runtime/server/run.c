@@ -15,9 +15,10 @@
 static int usage(FILE *out, const char *program, int status)
 {
     fprintf(out,
-            "usage: %s [--host ADDRESS] [--port PORT] [--quiet]\n"
+            "usage: %s [--host ADDRESS] [--port PORT] [--base PATH] [--quiet]\n"
             "  --host   the IPv4 address to listen on (127.0.0.1; 0.0.0.0 is all of them)\n"
             "  --port   the port (%d; 0 picks a free one)\n"
+            "  --base   what goes before each path, such as /api/v1\n"
             "  --quiet  log no requests\n",
             program, DEFAULT_PORT);
     return status;
@@ -34,11 +35,12 @@ static bool read_port(const char *text, int *port)
     return true;
 }
 
-static int read_flags(int argc, char **argv, oa_listener *listener, bool *quiet)
+static int read_flags(int argc, char **argv, oa_listener *listener, oa_mount *mount, bool *quiet)
 {
     static const struct option flags[] = {
         {.name = "host", .has_arg = required_argument, .val = 'a'},
         {.name = "port", .has_arg = required_argument, .val = 'p'},
+        {.name = "base", .has_arg = required_argument, .val = 'b'},
         {.name = "quiet", .val = 'q'},
         {.name = "help", .val = 'h'},
         {0},
@@ -46,6 +48,8 @@ static int read_flags(int argc, char **argv, oa_listener *listener, bool *quiet)
     for (int flag; (flag = getopt_long(argc, argv, "h", flags, NULL)) != -1;) {
         if (flag == 'a')
             listener->address = optarg;
+        else if (flag == 'b')
+            mount->prefix = optarg;
         else if (flag == 'q')
             *quiet = true;
         else if (flag == 'h')
@@ -92,14 +96,15 @@ static int serve_until_signalled(const oa_server_options *options, const oa_api 
 int oa_server_main(const oa_route_table *table, void *context, int argc, char **argv)
 {
     oa_listener listener = {.address = "127.0.0.1", .port = DEFAULT_PORT};
+    oa_mount mount = {.table = table};
     bool quiet = false;
-    int status = read_flags(argc, argv, &listener, &quiet);
+    int status = read_flags(argc, argv, &listener, &mount, &quiet);
     if (status != GO_ON)
         return status;
     oa_server_options options = {
         .listeners = &listener,
         .listener_count = 1,
-        .mounts = &(oa_mount){.table = table},
+        .mounts = &mount,
         .mount_count = 1,
         .context = context,
         .log = quiet ? NULL : log_request,

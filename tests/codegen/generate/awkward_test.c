@@ -66,6 +66,12 @@ START_TEST(a_type_may_hold_itself)
     assert_str(node.next->by_name->extra.items[0].value.name, "d");
 }
 
+START_TEST(a_union_of_heirs_goes_by_the_discriminator_of_their_base)
+{
+    DECODE(awkward_companion, companion, JSON({"kind" : "Dog"}));
+    ck_assert_int_eq(companion.which, AWKWARD_COMPANION_IS_DOG);
+}
+
 START_TEST(a_discriminator_chooses_by_schema_name)
 {
     DECODE(awkward_shape, shape, JSON({"kind" : "Square", "width" : 2, "radius" : 1}));
@@ -112,6 +118,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, absent_null_and_zero_differ);
     tcase_add_test(tests, every_violation_is_listed);
     tcase_add_test(tests, a_type_may_hold_itself);
+    tcase_add_test(tests, a_union_of_heirs_goes_by_the_discriminator_of_their_base);
     tcase_add_test(tests, a_discriminator_chooses_by_schema_name);
     tcase_add_test(tests, other_media_types_reach_the_handler_as_bytes);
     tcase_add_test(tests, structured_parameters_are_typed);

@@ -89,7 +89,10 @@
     api.yaml:5:63: warning: this discriminator does not tell every variant apart, so each is tried in turn
 - schema: '{type: object, discriminator: {propertyName: t}}'
   says: |
-    api.yaml:5:22: warning: "discriminator" is not enforced without a oneOf or anyOf beside it
+    api.yaml:5:22: warning: "discriminator" is only enforced where a oneOf or anyOf lists the heirs
+- schema: '{type: string, enum: [ok, 404]}'
+  says: |
+    api.yaml:5:33: warning: this value is an integer, so the schema's type refuses it; put it in quotes if it is text
 
 - paths: 'pets: {}'
   says: |
@@ -127,3 +130,12 @@
 - paths: '/pets: {get: {parameters: [{name: a, in: query, style: matrix}]}}'
   says: |
     api.yaml:3:51: warning: "matrix" is no style of a query parameter, so the value is read as it stands
+- paths: '/pets?all: {}'
+  says: |
+    api.yaml:3:3: warning: a ? or a # ends a path, so the server never gets this one's requests
+- paths: '/pets: {get: {parameters: [{name: a, in: query, allowEmptyValue: true}]}}'
+  says: |
+    api.yaml:3:51: warning: "allowEmptyValue" is ignored: an empty value must fit the schema too
+- paths: '/pets: {get: {parameters: [{name: authorization, in: header, required: true}]}}'
+  says: |
+    api.yaml:3:30: warning: a parameter for the header authorization is ignored, as OpenAPI says

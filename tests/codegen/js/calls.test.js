@@ -52,6 +52,12 @@ test("a path has the marks of its styles, and no item may hold its list's separa
   await assert.rejects(zoo.putPen({ ...pen, "X-Trace": ["a,b"] }), /"X-Trace" has an item that holds/);
 });
 
+test("a header is sent as UTF-8", async (t) => {
+  const { baseUrl, requests } = await serve(t, {});
+  await new ZooClient({ baseUrl }).putPen({ ...pen, "X-Trace": ["é", "松"] });
+  assert.equal(Buffer.from(requests[0].headers["x-trace"], "latin1").toString(), "é,松");
+});
+
 test("arguments that make no request are refused by name", async (t) => {
   const { baseUrl, requests } = await serve(t);
   const zoo = new ZooClient({ baseUrl });

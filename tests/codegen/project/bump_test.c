@@ -46,7 +46,7 @@ START_TEST(a_new_operation_goes_from_contract_to_501)
     assert_contains(expect_status(0, run_codegen("check")), "warning: notes_purge_notes() is still a skeleton");
     ck_assert_str_eq(test_read_file(HANDLER), handler);
 
-    expect_status(0, test_run(CMAKE, "--build", "build"));
+    expect_status(0, test_run(CMAKE, "--build", "build", "--target", "all", "notes_client"));
     assert_contains(post_to_sample("/purge", ""), "501 ");
     assert_contains(post_to_sample("/notes", JSON({"body" : 1})), "204 ");
     assert_contains(post_to_sample("/notes", "{}"), "400 ");

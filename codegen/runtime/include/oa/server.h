@@ -93,7 +93,7 @@ int oa_server_port(const oa_server *server, size_t listener);
 /* Waits for running handlers, which see a hang-up but can still reply, and frees the server. NULL is fine. */
 void oa_server_stop(oa_server *server);
 
-/* A whole main(): takes --host, --port and --quiet, serves until SIGINT or SIGTERM, and returns the exit status. */
+/* A whole main(): takes --host, --port, --base and --quiet, serves until SIGINT or SIGTERM, and gives the status. */
 int oa_server_main(const oa_route_table *table, void *context, int argc, char **argv);
 
 /* Reading the request. */
