@@ -395,7 +395,9 @@ components:
 
     UpstreamRequest:
       type: object
-      description: The body of POST /chat/completions, with `messages`, or of POST /completions, with `prompt`.
+      description: >-
+        The body of POST /chat/completions, with `messages`; of POST /completions, with `prompt`; or of
+        llama-server's POST /infill, with the members from `input_prefix` to `n_predict`.
       required: [model, stream, stream_options]
       additionalProperties: false
       properties:
@@ -405,6 +407,12 @@ components:
           items: {$ref: '#/components/schemas/UpstreamMessage'}
         prompt: {type: string}
         suffix: {type: string}
+        input_prefix: {type: string}
+        input_suffix: {type: string}
+        input_extra:
+          type: array
+          items: {$ref: '#/components/schemas/UpstreamFile'}
+        n_predict: {type: integer}
         tools:
           type: array
           description: Absent when there are none, as some servers refuse an empty list.
@@ -431,6 +439,25 @@ components:
           type: array
           items: {type: string}
         response_format: {$ref: '#/components/schemas/UpstreamFormat'}
+
+    UpstreamFile:
+      type: object
+      required: [filename, text]
+      additionalProperties: false
+      properties:
+        filename: {type: string}
+        text: {type: string}
+
+    UpstreamInfillChunk:
+      type: object
+      description: One event of llama-server's POST /infill.
+      required: [content, stop]
+      properties:
+        content: {type: string}
+        stop: {type: boolean}
+        stop_type: {type: string}
+        tokens_evaluated: {type: integer, maximum: 1000000000}
+        tokens_predicted: {type: integer, maximum: 1000000000}
 
     UpstreamFormat:
       type: object

@@ -159,10 +159,11 @@ components:
         total_tokens: {type: integer}
         input_tokens_details:
           type: object
-          required: [cached_tokens]
+          required: [cached_tokens, cache_write_tokens]
           additionalProperties: false
           properties:
             cached_tokens: {type: integer}
+            cache_write_tokens: {const: 0, description: Nothing is counted apart for filling a cache.}
         output_tokens_details:
           type: object
           required: [reasoning_tokens]

@@ -851,6 +851,24 @@ const oa_type openai_upstream_request_descriptor = {
          .offset = offsetof(openai_upstream_request, prompt)},
         {.name = OA_STR_INIT("suffix"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(openai_upstream_request, suffix)},
+        {.name = OA_STR_INIT("input_prefix"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, input_prefix)},
+        {.name = OA_STR_INIT("input_suffix"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, input_suffix)},
+        {
+            .name = OA_STR_INIT("input_extra"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_upstream_file_descriptor},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_upstream_request, input_extra),
+        },
+        {.name = OA_STR_INIT("n_predict"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_request, n_predict)},
         {
             .name = OA_STR_INIT("tools"),
             .ref = {
@@ -936,7 +954,61 @@ const oa_type openai_upstream_request_descriptor = {
          .ref = {.type = &openai_upstream_format_descriptor, .boxed = true},
          .offset = offsetof(openai_upstream_request, response_format)},
     },
-    .field_count = 20,
+    .field_count = 24,
+};
+
+const oa_type openai_upstream_file_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_upstream_file),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("filename"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_upstream_file, filename)},
+        {.name = OA_STR_INIT("text"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_upstream_file, text)},
+    },
+    .field_count = 2,
+};
+
+const oa_type openai_upstream_infill_chunk_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_upstream_infill_chunk),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("content"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(openai_upstream_infill_chunk, content)},
+        {.name = OA_STR_INIT("stop"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(openai_upstream_infill_chunk, stop)},
+        {.name = OA_STR_INIT("stop_type"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(openai_upstream_infill_chunk, stop_type)},
+        {
+            .name = OA_STR_INIT("tokens_evaluated"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.maximum = {.set = true, .value = 1000000000}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_upstream_infill_chunk, tokens_evaluated),
+        },
+        {
+            .name = OA_STR_INIT("tokens_predicted"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.maximum = {.set = true, .value = 1000000000}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(openai_upstream_infill_chunk, tokens_predicted),
+        },
+    },
+    .field_count = 5,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_upstream_infill_chunk, extra),
 };
 
 const oa_type openai_upstream_format_descriptor = {

@@ -38,6 +38,8 @@ typedef struct openai_embedding_request openai_embedding_request;
 typedef struct openai_embedding_list openai_embedding_list;
 typedef struct openai_embedding openai_embedding;
 typedef struct openai_upstream_request openai_upstream_request;
+typedef struct openai_upstream_file openai_upstream_file;
+typedef struct openai_upstream_infill_chunk openai_upstream_infill_chunk;
 typedef struct openai_upstream_format openai_upstream_format;
 typedef struct openai_upstream_embedding_request openai_upstream_embedding_request;
 typedef struct openai_upstream_embeddings openai_upstream_embeddings;
@@ -79,6 +81,7 @@ typedef struct openai_chunk_choice_list openai_chunk_choice_list;
 typedef struct openai_completion_choice_list openai_completion_choice_list;
 typedef struct openai_embedding_list_inline openai_embedding_list_inline;
 typedef struct openai_upstream_message_list openai_upstream_message_list;
+typedef struct openai_upstream_file_list openai_upstream_file_list;
 typedef struct openai_upstream_tool_list openai_upstream_tool_list;
 typedef struct openai_upstream_embedding_list openai_upstream_embedding_list;
 typedef struct openai_upstream_call_list openai_upstream_call_list;
@@ -172,6 +175,10 @@ struct openai_embedding_list_inline {
 
 struct openai_upstream_message_list {
     OA_LIST_OF(openai_upstream_message);
+};
+
+struct openai_upstream_file_list {
+    OA_LIST_OF(openai_upstream_file);
 };
 
 struct openai_upstream_tool_list {
@@ -567,12 +574,19 @@ struct openai_upstream_request_stream_options {
 };
 OA_DECLARE_CODEC(openai_upstream_request_stream_options)
 
-/* The body of POST /chat/completions, with `messages`, or of POST /completions, with `prompt`. */
+/*
+ * The body of POST /chat/completions, with `messages`; of POST /completions, with `prompt`; or of llama-server's POST
+ * /infill, with the members from `input_prefix` to `n_predict`.
+ */
 struct openai_upstream_request {
     oa_str model;
     openai_upstream_message_list messages; /* optional */
     oa_str prompt; /* optional */
     oa_str suffix; /* optional */
+    oa_str input_prefix; /* optional */
+    oa_str input_suffix; /* optional */
+    openai_upstream_file_list input_extra; /* optional */
+    oa_opt_int n_predict; /* optional */
     /* Absent when there are none, as some servers refuse an empty list. */
     openai_upstream_tool_list tools; /* optional */
     /* Absent when the model may answer without a call. */
@@ -593,6 +607,23 @@ struct openai_upstream_request {
     openai_upstream_format *response_format; /* optional */
 };
 OA_DECLARE_CODEC(openai_upstream_request)
+
+struct openai_upstream_file {
+    oa_str filename;
+    oa_str text;
+};
+OA_DECLARE_CODEC(openai_upstream_file)
+
+/* One event of llama-server's POST /infill. */
+struct openai_upstream_infill_chunk {
+    oa_str content;
+    bool stop;
+    oa_str stop_type; /* optional */
+    oa_opt_int tokens_evaluated; /* optional */
+    oa_opt_int tokens_predicted; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_upstream_infill_chunk)
 
 struct openai_upstream_format {
     openai_upstream_format_type type;

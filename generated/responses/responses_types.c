@@ -663,8 +663,20 @@ const oa_type responses_usage_input_tokens_details_descriptor = {
     .fields = (const oa_field[]){
         {.name = OA_STR_INIT("cached_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
          .offset = offsetof(responses_usage_input_tokens_details, cached_tokens)},
+        {
+            .name = OA_STR_INIT("cache_write_tokens"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_INTEGER, .integer = 0},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
     },
-    .field_count = 1,
+    .field_count = 2,
 };
 
 const oa_type responses_usage_output_tokens_details_descriptor = {

@@ -263,6 +263,7 @@ OA_DECLARE_CODEC(responses_response)
 
 struct responses_usage_input_tokens_details {
     int64_t cached_tokens;
+    /* cache_write_tokens is always 0. */
 };
 OA_DECLARE_CODEC(responses_usage_input_tokens_details)
 

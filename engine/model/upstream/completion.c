@@ -93,6 +93,20 @@ static void read_usage(completion *self, const openai_upstream_usage *usage)
         raise_to(&self->usage.reused_prefix_tokens, usage->prompt_tokens_details->cached_tokens);
 }
 
+static void read_infill(completion *self, oa_str data)
+{
+    oa_error ignored;
+    openai_upstream_infill_chunk chunk;
+    if (!openai_upstream_infill_chunk_decode(data, &self->scratch, &chunk, &ignored))
+        return;
+    oa_buf_add(&self->text, chunk.content);
+    send_new_text(self);
+    raise_to(&self->usage.prompt_tokens, chunk.tokens_evaluated);
+    raise_to(&self->usage.completion_tokens, chunk.tokens_predicted);
+    self->finished |= chunk.stop;
+    self->cut_short |= oa_str_is(chunk.stop_type, "limit");
+}
+
 static bool read_chunk(completion *self, oa_str data, oa_error *error)
 {
     openai_upstream_chunk chunk;
@@ -105,6 +119,8 @@ static bool read_chunk(completion *self, oa_str data, oa_error *error)
         self->first_chunk_ms = stopwatch_ms();
     if (chunk.usage)
         read_usage(self, chunk.usage);
+    if (self->request->prompt && chunk.choices.count == 0)
+        read_infill(self, data);
     return chunk.choices.count == 0 || read_choice(self, &chunk.choices.items[0], error);
 }
 

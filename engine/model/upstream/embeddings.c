@@ -46,7 +46,7 @@ bool upstream_embed_texts(oa_http_request post, oa_str model_name, const model_e
     bool embedded = true;
     for (size_t done = 0; embedded && done < texts.count; done += TEXTS_AT_ONCE) {
         oa_arena scratch = {0};
-        openai_upstream_embeddings reply;
+        openai_upstream_embeddings reply = {0};
         openai_upstream_embedding_request body = {
             .model = model_name,
             .input = {.items = texts.items + done, .count = MIN(texts.count - done, TEXTS_AT_ONCE)},

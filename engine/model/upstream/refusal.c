@@ -65,7 +65,7 @@ static oa_error_kind kind_of(int status)
 {
     if (status == 429)
         return OA_ERROR_BUSY;
-    return status == 400 || status == 413 || status == 422 ? OA_ERROR_INVALID : OA_ERROR_UNAVAILABLE;
+    return status == 400 || status == 413 || status == 422 || status == 501 ? OA_ERROR_INVALID : OA_ERROR_UNAVAILABLE;
 }
 
 bool upstream_refusal(int status, oa_str body, oa_arena *arena, oa_error *error)

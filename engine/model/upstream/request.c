@@ -61,7 +61,7 @@ static oa_str text_of(const model_prompt *prompt, oa_arena *arena)
     return oa_buf_str(&text);
 }
 
-oa_str upstream_request_body(const model_request *request, oa_str model_name, oa_arena *arena)
+static openai_upstream_request body_for(const model_request *request, oa_str model_name, oa_arena *arena)
 {
     openai_upstream_request body = {
         .model = model_name,
@@ -79,12 +79,32 @@ oa_str upstream_request_body(const model_request *request, oa_str model_name, oa
         .parallel_tool_calls = request->one_call && request->tools.count > 0,
         .stop = request->stop.count > 0 ? request->stop : (oa_str_list){0},
         .response_format = request->json ? format_of(request->schema, arena) : NULL,
-        .prompt = request->prompt ? text_of(request->prompt, arena) : (oa_str){0},
-        .suffix = request->prompt ? request->prompt->suffix : (oa_str){0},
     };
     for (size_t i = 0; i < request->messages.count; i++)
         OA_APPEND(arena, &body.messages, message_of(&request->messages.items[i], arena));
     for (size_t i = 0; i < request->tools.count; i++)
         OA_APPEND(arena, &body.tools, tool_of(&request->tools.items[i]));
+    return body;
+}
+
+oa_str upstream_request_body(const model_request *request, oa_str model_name, oa_arena *arena)
+{
+    openai_upstream_request body = body_for(request, model_name, arena);
+    if (request->prompt) {
+        body.prompt = text_of(request->prompt, arena);
+        body.suffix = request->prompt->suffix;
+    }
+    return openai_upstream_request_encode(&body, arena);
+}
+
+oa_str upstream_infill_body(const model_request *request, oa_str model_name, oa_arena *arena)
+{
+    const model_prompt *gap = request->prompt;
+    openai_upstream_request body = body_for(request, model_name, arena);
+    body.input_prefix = gap->text.ptr ? gap->text : OA_STR("");
+    body.input_suffix = gap->suffix;
+    body.n_predict = body.max_tokens;
+    for (size_t i = 0; i < gap->files.count; i++)
+        OA_APPEND(arena, &body.input_extra, {.filename = gap->files.items[i].name, .text = gap->files.items[i].text});
     return openai_upstream_request_encode(&body, arena);
 }

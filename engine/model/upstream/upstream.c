@@ -25,6 +25,7 @@
 typedef struct upstream {
     const char *chat_url;
     const char *completions_url;
+    const char *infill_url;
     const char *embeddings_url;
     const char *models_url;
     oa_str key;
@@ -116,13 +117,22 @@ static bool upstream_chat(void *context, const model_request *request, oa_arena 
         return false;
     oa_http_request post = {
         .method = "POST",
-        .url = request->prompt ? self->completions_url : self->chat_url,
         .headers = self->headers,
-        .body = upstream_request_body(request, upstream_id(self, arena), arena),
         .truncate = true,
         .stall_timeout_ms = STALL_TIMEOUT_MS,
     };
     int status;
+    /* llama-server ignores a `suffix` in silence, and has a route of its own for gaps. */
+    if (request->prompt && request->prompt->suffix.ptr) {
+        post.url = self->infill_url;
+        post.body = upstream_infill_body(request, upstream_id(self, arena), arena);
+        if (upstream_complete(post, request, arena, reply, &status, error))
+            return true;
+        if (status != 404 && status != 405)
+            return hide_key(self, error);
+    }
+    post.url = request->prompt ? self->completions_url : self->chat_url;
+    post.body = upstream_request_body(request, upstream_id(self, arena), arena);
     if (upstream_complete(post, request, arena, reply, &status, error))
         return true;
     if (status == 404 && !self->named_by_user)
@@ -175,6 +185,7 @@ static bool set_urls(upstream *self, const char *given, oa_error *error)
         oa_str_format(&self->arena, "%.*s%s", OA_STR_ARG(base), oa_str_is(url.path, "/") ? "/v1" : "").ptr;
     self->chat_url = oa_str_format(&self->arena, "%s/chat/completions%s", root, query).ptr;
     self->completions_url = oa_str_format(&self->arena, "%s/completions%s", root, query).ptr;
+    self->infill_url = oa_str_format(&self->arena, "%.*s/infill%s", OA_STR_ARG(without_suffix(base, "/v1")), query).ptr;
     self->embeddings_url = oa_str_format(&self->arena, "%s/embeddings%s", root, query).ptr;
     self->models_url = oa_str_format(&self->arena, "%s/models%s", root, query).ptr;
     return true;

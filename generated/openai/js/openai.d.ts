@@ -319,12 +319,19 @@ export type Embedding = {
   embedding: number[] | string;
 };
 
-/** The body of POST /chat/completions, with `messages`, or of POST /completions, with `prompt`. */
+/**
+ * The body of POST /chat/completions, with `messages`; of POST /completions, with `prompt`; or of llama-server's POST
+ * /infill, with the members from `input_prefix` to `n_predict`.
+ */
 export type UpstreamRequest = {
   model: string;
   messages?: UpstreamMessage[];
   prompt?: string;
   suffix?: string;
+  input_prefix?: string;
+  input_suffix?: string;
+  input_extra?: UpstreamFile[];
+  n_predict?: number;
   /** Absent when there are none, as some servers refuse an empty list. */
   tools?: UpstreamTool[];
   /** Absent when the model may answer without a call. */
@@ -345,6 +352,20 @@ export type UpstreamRequest = {
   parallel_tool_calls?: false;
   stop?: string[];
   response_format?: UpstreamFormat;
+};
+
+export type UpstreamFile = {
+  filename: string;
+  text: string;
+};
+
+/** One event of llama-server's POST /infill. */
+export type UpstreamInfillChunk = {
+  content: string;
+  stop: boolean;
+  stop_type?: string;
+  tokens_evaluated?: number;
+  tokens_predicted?: number;
 };
 
 export type UpstreamFormat = {

@@ -135,6 +135,8 @@ export type Usage = {
   total_tokens: number;
   input_tokens_details: {
     cached_tokens: number;
+    /** Nothing is counted apart for filling a cache. */
+    cache_write_tokens: 0;
   };
   output_tokens_details: {
     /** Always 0: reasoning is dropped, and not counted apart. */

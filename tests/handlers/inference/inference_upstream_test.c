@@ -150,6 +150,39 @@ START_TEST(telemetry_counts_completions_apart_from_an_agents_steps)
 }
 END_TEST
 
+/* As llama-server if `has_infill`, and else as Ollama. */
+static bool answer_gap(void *has_infill, const mock_request *request)
+{
+    if (*(_Atomic bool *)has_infill && strstr(request->body.ptr, "\"input_prefix\":\"a\",\"input_suffix\":\"c\""))
+        return mock_reply(
+            request, 200, "",
+            OA_STR("data: {\"content\": \"b\", \"stop\": false}\n\n"
+                   "data: {\"content\": \"\", \"stop\": true, \"stop_type\": \"limit\", \"tokens_predicted\": 1}\n\n"));
+    if (strcmp(request->target, "/v1/completions") == 0 &&
+        strstr(request->body.ptr, "\"prompt\":\"x\\n\\na\",\"suffix\":\"c\""))
+        return mock_reply(request, 200, "",
+                          OA_STR("data: {\"choices\": [{\"text\": \"B\", \"finish_reason\": \"stop\"}]}\n\n"));
+    return mock_reply(request, 404, "", OA_STR("404 page not found"));
+}
+
+START_TEST(a_gap_goes_to_the_route_that_the_server_has)
+{
+    static const char gap[] = JSON({"input_prefix": "a", "input_suffix": "c", "input_extra": [{"text": "x"}]});
+    _Atomic bool has_infill = true;
+    mock_server *coder = mock_server_start(answer_gap, (void *)&has_infill);
+    test_host_stop(host);
+    host = test_host_start("--upstream", mock_server_url(coder), "--upstream-model", "coder");
+
+    test_reply reply = test_post(host, "/infill", gap);
+    ck_assert_str_eq(test_text_at(reply.json, "/content"), "b");
+    ck_assert_str_eq(test_text_at(reply.json, "/stop_type"), "limit");
+    ck_assert_int_eq(test_int_at(reply.json, "/tokens_predicted"), 1);
+    has_infill = false;
+    ck_assert_str_eq(test_text_at(test_post(host, "/infill", gap).json, "/content"), "B");
+    mock_server_stop(coder);
+}
+END_TEST
+
 START_TEST(embeddings_are_put_in_order_and_scaled)
 {
     const char *_Atomic answer = JSON({"data": [{"index": 1, "embedding": [0, 2]}, {"index": 0, "embedding": [3, 4]}], "usage": {"prompt_tokens": 2}});
@@ -182,6 +215,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, ollamas_results_are_paired_with_their_calls);
     tcase_add_test(tests, the_items_of_a_response_become_messages);
     tcase_add_test(tests, telemetry_counts_completions_apart_from_an_agents_steps);
+    tcase_add_test(tests, a_gap_goes_to_the_route_that_the_server_has);
     tcase_add_test(tests, embeddings_are_put_in_order_and_scaled);
     return suite;
 }
