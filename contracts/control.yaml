@@ -271,6 +271,7 @@ components:
           type: string
           minLength: 1
           description: The base URL of an OpenAI-compatible server, in place of `model`.
+        config: {type: string, minLength: 1, description: 'A Config of the lab, whose kernels are bound from the start.'}
         upstream_model: {type: string, minLength: 1, description: The model to ask the upstream for.}
         embedding_model: {type: string, minLength: 1, description: 'A second GGUF or pulled model, for embeddings.'}
         upstream_embedding_model:

@@ -14,6 +14,7 @@ components:
         - $ref: '#/components/schemas/Load'
         - $ref: '#/components/schemas/Chat'
         - $ref: '#/components/schemas/Embed'
+        - $ref: '#/components/schemas/Lab'
         - $ref: '#/components/schemas/Cancel'
       discriminator:
         propertyName: type
@@ -21,6 +22,7 @@ components:
           load: '#/components/schemas/Load'
           chat: '#/components/schemas/Chat'
           embed: '#/components/schemas/Embed'
+          lab: '#/components/schemas/Lab'
           cancel: '#/components/schemas/Cancel'
 
     Load:
@@ -33,6 +35,7 @@ components:
         path: {type: string}
         context_tokens: {type: integer, description: 0 leaves it to the worker.}
         threads: {type: integer, description: 0 leaves it to the worker.}
+        sandboxed: {const: true, description: Only then does the worker load users' kernels.}
         embeds_only: {const: true, description: The model need not be able to write.}
         no_tuned_kernels: {const: true}
 
@@ -102,6 +105,15 @@ components:
         text: {type: string}
         truncate: {type: boolean, description: 'Read the start of a text that is too long, rather than fail.'}
 
+    Lab:
+      type: object
+      description: Gives `accepted`, and ends with `obeyed` or `failed`.
+      required: [type, order]
+      additionalProperties: false
+      properties:
+        type: {const: lab}
+        order: {description: An Order of lab.yaml.}
+
     Cancel:
       type: object
       description: Makes the chat under way fail as `cancelled`. Without one it does nothing.
@@ -146,6 +158,8 @@ components:
         - $ref: '#/components/schemas/Text'
         - $ref: '#/components/schemas/Done'
         - $ref: '#/components/schemas/Embedded'
+        - $ref: '#/components/schemas/Obeyed'
+        - $ref: '#/components/schemas/Faulted'
         - $ref: '#/components/schemas/Failed'
       discriminator:
         propertyName: type
@@ -155,6 +169,8 @@ components:
           text: '#/components/schemas/Text'
           done: '#/components/schemas/Done'
           embedded: '#/components/schemas/Embedded'
+          obeyed: '#/components/schemas/Obeyed'
+          faulted: '#/components/schemas/Faulted'
           failed: '#/components/schemas/Failed'
 
     Ready:
@@ -222,6 +238,24 @@ components:
         reused_prefix_tokens: {type: integer}
         ttft_ms: {type: number}
         decode_ms: {type: number}
+
+    Obeyed:
+      type: object
+      required: [type]
+      additionalProperties: false
+      properties:
+        type: {const: obeyed}
+        result: {description: What the Order answers with.}
+
+    Faulted:
+      type: object
+      description: Ends any command, and the worker with it, when a user's kernel crashes, hangs or reaches out.
+      required: [type, serial, message]
+      additionalProperties: false
+      properties:
+        type: {const: faulted}
+        serial: {type: integer}
+        message: {type: string}
 
     Failed:
       type: object

@@ -7,6 +7,8 @@
 #include "engine/inference/store.h"
 #include "engine/inference/turns.h"
 #include "engine/journal/journal.h"
+#include "engine/lab/files.h"
+#include "engine/lab/lab.h"
 #include "engine/mcp/mcp.h"
 #include "engine/model/model.h"
 #include "engine/model/pull/library.h"
@@ -68,7 +70,7 @@ static bool open_tools(engine *self, oa_error *error)
     return true;
 }
 
-static bool open_model(engine *self, oa_error *error)
+static bool start_model(engine *self, const char *name, oa_error *error)
 {
     const control_serve_settings *serve = self->config->serve;
     model_options options = {
@@ -78,11 +80,34 @@ static bool open_model(engine *self, oa_error *error)
         .upstream_url = serve->upstream.ptr,
         .upstream_model = serve->upstream_model.ptr,
         .queue_limit = (size_t)serve->queue_limit.value,
+        .overseer = registry_overseer(self->kernels),
     };
-    if (serve->model.ptr && !model_library_resolve(self->home, serve->model.ptr, &self->arena, &options.path, error))
+    if (name && !model_library_resolve(self->home, name, &self->arena, &options.path, error))
         return false;
     self->model = model_open(&options, error);
+    self->lab = lab_open(&(lab_options){
+        .home = self->home,
+        .model = self->model,
+        .model_path = options.path,
+        .registry = self->kernels,
+        .sandbox = self->sandbox,
+    });
     return self->model != NULL;
+}
+
+/* A Config names its own model, unless the settings say where that is now. */
+static bool open_model(engine *self, oa_error *error)
+{
+    const control_serve_settings *serve = self->config->serve;
+    if (!serve->config.ptr)
+        return start_model(self, serve->model.ptr, error);
+    if (serve->upstream.ptr)
+        return oa_fail(error, OA_ERROR_INVALID, "--config needs a local model, so it cannot go with --upstream");
+    lab_config config;
+    bool opened = files_read_named_config(self->home, serve->config, &self->arena, &config, error) &&
+                  start_model(self, serve->model.ptr ? serve->model.ptr : config.weights.path.ptr, error) &&
+                  lab_adopt_config((lab_visit){.lab = self->lab, .arena = &self->arena}, &config, error);
+    return opened || oa_fail_context(error, "cannot start with the Config %s", serve->config.ptr);
 }
 
 static bool open_embedder(engine *self, oa_error *error)
@@ -204,6 +229,7 @@ engine *engine_open(const char *home, const control_config *config, oa_str serve
     engine *self = OA_NEW(&arena, engine);
     *self =
         (engine){.arena = arena, .config = config, .serve_flags = serve_flags, .home = home, .sandbox = sandbox_new()};
+    self->kernels = registry_new();
     self->served = OA_NEW(&self->arena, served);
     self->clock = OA_NEW(&self->arena, wall_clock);
     clock_init(self->clock);
@@ -241,7 +267,9 @@ void engine_close(engine *self)
     sessions_close(self->sessions);
     turn_log_close(self->turn_log);
     model_close(self->embedder);
+    lab_close(self->lab);
     model_close(self->model);
+    registry_free(self->kernels);
     toolbox_close(self->toolbox);
     mcp_close(self->mcp);
     pending_close(self->pending);

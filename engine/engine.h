@@ -28,9 +28,11 @@ typedef struct engine {
     struct pending *pending;
     struct mcp *mcp;
     struct toolbox *toolbox;
+    struct registry *kernels;
     struct model *model;
     struct model *embedder; /* a second model, if one is configured */
     struct turn_log *turn_log;
+    struct lab *lab;
     struct sessions *sessions;
     struct agents *agents;
     struct ensembles *ensembles;

@@ -13,6 +13,14 @@ typedef struct worker_question {
     void *context;
 } worker_question;
 
+/* Whoever keeps users' kernels for the worker, which forgets them when it is replaced. */
+typedef struct worker_overseer {
+    /* The lab order that brings a worker up from `*version`, which it updates. NULL if there is nothing new. */
+    const oa_json *(*order_since)(void *context, uint64_t *version, oa_arena *arena);
+    void (*on_fault)(void *context, const worker_faulted *fault);
+    void *context;
+} worker_overseer;
+
 /* Whether the model runs in a worker. */
 bool model_is_local(const model *self);
 

@@ -16,12 +16,13 @@ typedef struct model model;
 
 /* With neither `path` nor `upstream_url` there is no model. Zero and NULL mean the default. The strings are copied. */
 typedef struct model_options {
-    const char *path;           /* a GGUF file */
-    int context_tokens;         /* default: what the model was trained for, up to 8192 */
-    int threads;                /* default: one for each processor, up to 8 */
-    bool no_tuned_kernels;      /* llama.cpp computes whatever the lab has not bound */
-    bool embeds_only;           /* it need not be a model that can write */
-    const char *worker_program; /* default: conifer-worker, beside the running program */
+    const char *path;                       /* a GGUF file */
+    int context_tokens;                     /* default: what the model was trained for, up to 8192 */
+    int threads;                            /* default: one for each processor, up to 8 */
+    bool no_tuned_kernels;                  /* llama.cpp computes whatever the lab has not bound */
+    bool embeds_only;                       /* it need not be a model that can write */
+    const char *worker_program;             /* default: conifer-worker, beside the running program */
+    const struct worker_overseer *overseer; /* see ask.h; it outlives the model */
 
     const char *upstream_url;     /* a base URL that ends in /v1 */
     const char *upstream_model;   /* default: the first that the server lists */

@@ -469,6 +469,18 @@ const oa_type control_serve_settings_descriptor = {
             .offset = offsetof(control_serve_settings, upstream),
         },
         {
+            .name = OA_STR_INIT("config"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.length = {.min = 1}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_serve_settings, config),
+        },
+        {
             .name = OA_STR_INIT("upstream_model"),
             .ref = {
                 .type = &(const oa_type){
@@ -698,7 +710,7 @@ const oa_type control_serve_settings_descriptor = {
         {.name = OA_STR_INIT("quiet"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
          .offset = offsetof(control_serve_settings, quiet)},
     },
-    .field_count = 26,
+    .field_count = 27,
 };
 
 const oa_type control_act_outcome_descriptor = {
@@ -761,6 +773,22 @@ const oa_json control_serve_settings_schema = {
                                     .key = OA_STR_INIT("description"),
                                     .value = {.kind = OA_JSON_STRING,
                                      .string = OA_STR_INIT("The base URL of an OpenAI-compatible server, in place of `model`.")},
+                                },
+                            },
+                            .object.count = 3,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("config"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                                {.key = OA_STR_INIT("minLength"), .value = {.kind = OA_JSON_INTEGER, .integer = 1}},
+                                {
+                                    .key = OA_STR_INIT("description"),
+                                    .value = {.kind = OA_JSON_STRING,
+                                     .string = OA_STR_INIT("A Config of the lab, whose kernels are bound from the start.")},
                                 },
                             },
                             .object.count = 3,
@@ -1135,7 +1163,7 @@ const oa_json control_serve_settings_schema = {
                         },
                     },
                 },
-                .object.count = 26,
+                .object.count = 27,
             },
         },
         {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},

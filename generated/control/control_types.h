@@ -244,6 +244,8 @@ struct control_serve_settings {
     oa_str model; /* optional */
     /* The base URL of an OpenAI-compatible server, in place of `model`. */
     oa_str upstream; /* optional */
+    /* A Config of the lab, whose kernels are bound from the start. */
+    oa_str config; /* optional */
     /* The model to ask the upstream for. */
     oa_str upstream_model; /* optional */
     /* A second GGUF or pulled model, for embeddings. */

@@ -16,10 +16,12 @@ const oa_type worker_command_descriptor = {
          .tags = (const oa_str[]){OA_STR_INIT("chat")}, .tag_count = 1},
         {.name = "embed", .ref = {.type = &worker_embed_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("embed")}, .tag_count = 1},
+        {.name = "lab", .ref = {.type = &worker_lab_descriptor},
+         .tags = (const oa_str[]){OA_STR_INIT("lab")}, .tag_count = 1},
         {.name = "cancel", .ref = {.type = &worker_cancel_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("cancel")}, .tag_count = 1},
     },
-    .variant_count = 4,
+    .variant_count = 5,
     .variant_offset = offsetof(worker_command, unrecognized),
     .exclusive = true,
     .tag = OA_STR_INIT("type"),
@@ -50,6 +52,18 @@ const oa_type worker_load_descriptor = {
         {.name = OA_STR_INIT("threads"), .ref = {.type = &oa_integer_descriptor}, .required = true,
          .offset = offsetof(worker_load, threads)},
         {
+            .name = OA_STR_INIT("sandboxed"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL, .boolean = true},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(worker_load, sandboxed),
+        },
+        {
             .name = OA_STR_INIT("embeds_only"),
             .ref = {
                 .type = &(const oa_type){
@@ -74,7 +88,7 @@ const oa_type worker_load_descriptor = {
             .offset = offsetof(worker_load, no_tuned_kernels),
         },
     },
-    .field_count = 6,
+    .field_count = 7,
 };
 
 const oa_type worker_chat_descriptor = {
@@ -238,6 +252,29 @@ const oa_type worker_embed_descriptor = {
     .field_count = 3,
 };
 
+const oa_type worker_lab_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_lab),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("type"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("lab")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("order"), .ref = {.type = &oa_any_descriptor}, .required = true,
+         .offset = offsetof(worker_lab, order)},
+    },
+    .field_count = 2,
+};
+
 const oa_type worker_cancel_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -327,10 +364,14 @@ const oa_type worker_event_descriptor = {
          .tags = (const oa_str[]){OA_STR_INIT("done")}, .tag_count = 1},
         {.name = "embedded", .ref = {.type = &worker_embedded_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("embedded")}, .tag_count = 1},
+        {.name = "obeyed", .ref = {.type = &worker_obeyed_descriptor},
+         .tags = (const oa_str[]){OA_STR_INIT("obeyed")}, .tag_count = 1},
+        {.name = "faulted", .ref = {.type = &worker_faulted_descriptor},
+         .tags = (const oa_str[]){OA_STR_INIT("faulted")}, .tag_count = 1},
         {.name = "failed", .ref = {.type = &worker_failed_descriptor},
          .tags = (const oa_str[]){OA_STR_INIT("failed")}, .tag_count = 1},
     },
-    .variant_count = 6,
+    .variant_count = 8,
     .variant_offset = offsetof(worker_event, unrecognized),
     .exclusive = true,
     .tag = OA_STR_INIT("type"),
@@ -509,6 +550,54 @@ const oa_type worker_done_descriptor = {
          .offset = offsetof(worker_done, decode_ms)},
     },
     .field_count = 8,
+};
+
+const oa_type worker_obeyed_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_obeyed),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("type"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("obeyed")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("result"), .ref = {.type = &oa_any_descriptor, .boxed = true},
+         .offset = offsetof(worker_obeyed, result)},
+    },
+    .field_count = 2,
+};
+
+const oa_type worker_faulted_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(worker_faulted),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("type"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("faulted")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("serial"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(worker_faulted, serial)},
+        {.name = OA_STR_INIT("message"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(worker_faulted, message)},
+    },
+    .field_count = 3,
 };
 
 const oa_type worker_failed_descriptor = {

@@ -16,6 +16,7 @@ typedef struct worker_chat worker_chat;
 typedef struct worker_prompt worker_prompt;
 typedef struct worker_file worker_file;
 typedef struct worker_embed worker_embed;
+typedef struct worker_lab worker_lab;
 typedef struct worker_cancel worker_cancel;
 typedef struct worker_message worker_message;
 typedef struct worker_call worker_call;
@@ -27,6 +28,8 @@ typedef struct worker_embedded worker_embedded;
 typedef struct worker_accepted worker_accepted;
 typedef struct worker_text worker_text;
 typedef struct worker_done worker_done;
+typedef struct worker_obeyed worker_obeyed;
+typedef struct worker_faulted worker_faulted;
 typedef struct worker_failed worker_failed;
 typedef struct worker_message_list worker_message_list;
 typedef struct worker_tool_list worker_tool_list;
@@ -76,6 +79,8 @@ struct worker_load {
     int64_t context_tokens;
     /* 0 leaves it to the worker. */
     int64_t threads;
+    /* Only then does the worker load users' kernels. */
+    bool sandboxed; /* optional */
     /* The model need not be able to write. */
     bool embeds_only; /* optional */
     bool no_tuned_kernels; /* optional */
@@ -120,6 +125,14 @@ struct worker_embed {
 };
 OA_DECLARE_CODEC(worker_embed)
 
+/* Gives `accepted`, and ends with `obeyed` or `failed`. */
+struct worker_lab {
+    /* type is always "lab". */
+    /* An Order of lab.yaml. */
+    const oa_json *order;
+};
+OA_DECLARE_CODEC(worker_lab)
+
 /* Makes the chat under way fail as `cancelled`. Without one it does nothing. */
 struct worker_cancel {
     /* type is always "cancel". */
@@ -131,6 +144,7 @@ typedef enum worker_command_which OA_ENUM_BASE {
     WORKER_COMMAND_IS_LOAD = 1,
     WORKER_COMMAND_IS_CHAT,
     WORKER_COMMAND_IS_EMBED,
+    WORKER_COMMAND_IS_LAB,
     WORKER_COMMAND_IS_CANCEL,
 } worker_command_which;
 
@@ -140,6 +154,7 @@ struct worker_command {
         worker_load load;
         worker_chat chat;
         worker_embed embed;
+        worker_lab lab;
         worker_cancel cancel;
         const oa_json *unrecognized;
     };
@@ -240,6 +255,21 @@ struct worker_embedded {
 };
 OA_DECLARE_CODEC(worker_embedded)
 
+struct worker_obeyed {
+    /* type is always "obeyed". */
+    /* What the Order answers with. */
+    const oa_json *result; /* optional */
+};
+OA_DECLARE_CODEC(worker_obeyed)
+
+/* Ends any command, and the worker with it, when a user's kernel crashes, hangs or reaches out. */
+struct worker_faulted {
+    /* type is always "faulted". */
+    int64_t serial;
+    oa_str message;
+};
+OA_DECLARE_CODEC(worker_faulted)
+
 struct worker_failed {
     /* type is always "failed". */
     worker_failed_reason reason;
@@ -253,6 +283,8 @@ typedef enum worker_event_which OA_ENUM_BASE {
     WORKER_EVENT_IS_TEXT,
     WORKER_EVENT_IS_DONE,
     WORKER_EVENT_IS_EMBEDDED,
+    WORKER_EVENT_IS_OBEYED,
+    WORKER_EVENT_IS_FAULTED,
     WORKER_EVENT_IS_FAILED,
 } worker_event_which;
 
@@ -264,6 +296,8 @@ struct worker_event {
         worker_text text;
         worker_done done;
         worker_embedded embedded;
+        worker_obeyed obeyed;
+        worker_faulted faulted;
         worker_failed failed;
         const oa_json *unrecognized;
     };

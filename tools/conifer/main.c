@@ -16,6 +16,7 @@ static const cli_verb *const verbs[] = {
     &sessions_verb,
     &peers_verb,
     &pull_verb,
+    &lab_verb,
     &journal_verb,
     &token_verb,
     &routes_verb,

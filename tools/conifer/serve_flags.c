@@ -17,6 +17,7 @@ bool serve_flags_parse(cli *cli, control_serve_settings *settings)
     /* clang-format off */
     const cli_flag flags[] = {
         {"model", "FILE|NAME", "A GGUF file, or a pulled model", .text = &settings->model},
+        {"config", "NAME", "Start with a Config that the lab saved", .text = &settings->config},
         {"upstream", "URL", "Use an OpenAI-compatible server; ends in /v1", .text = &settings->upstream},
         {"upstream-model", "ID", "The model to ask it for (its first)", .text = &settings->upstream_model},
         {"embedding-model", "FILE|NAME", "A second model, for embeddings", .text = &settings->embedding_model},

@@ -15,6 +15,7 @@ endif()
 set_target_properties(conifer-codegen PROPERTIES EXPORT_NAME codegen)
 install(TARGETS conifer-codegen EXPORT Conifer)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/codegen/runtime/include/oa TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/engine/lab/include/conifer TYPE INCLUDE)
 
 # The pkg-config files find the prefix from their own place, so an installation can be moved.
 file(RELATIVE_PATH to_includes ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -21,6 +21,8 @@
 #define PATIENCE_TICKS 50
 #define WORK_PER_TICK 10000000
 
+#define SIGNAL_STACK_SIZE 32768
+
 #if defined(__x86_64__)
 #define NATIVE_CALLS AUDIT_ARCH_X86_64
 #elif defined(__aarch64__)
@@ -67,7 +69,6 @@ static const unsigned harmless_calls[] = {
     SYS_tgkill,
     SYS_getrandom,
     SYS_sched_getaffinity,
-    SYS_exit_group,
 #ifdef SYS_poll
     SYS_poll,
 #endif
@@ -79,12 +80,12 @@ static void accuse(guard_fault fault)
         continue;
     oa_str words = guard.suspect->last_words[fault];
     (void)!write(guard.host, words.ptr, words.len);
-    _exit(EXIT_FAILURE);
+    raise(SIGKILL); /* exiting is a call that would wait for the guard */
 }
 
 static void on_crash(int number)
 {
-    if (guard.threads_inside > 0)
+    if (guard.suspect)
         accuse(GUARD_CRASHED);
     signal(number, SIG_DFL);
     raise(number);
@@ -184,14 +185,26 @@ bool guard_start(int host, oa_error *error)
         return oa_fail(error, OA_ERROR_UNAVAILABLE, "kernels need the seccomp filters of Linux 5.7 or later: %m");
     guard.listener = listener;
     for (size_t i = 0; i < OA_COUNT(crashes); i++)
-        signal(crashes[i], on_crash);
+        sigaction(crashes[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = SA_ONSTACK}, NULL);
     setvbuf(stdout, NULL, _IONBF, 0); /* or a kernel's first printf() would examine the descriptor */
     atexit(on_exiting);
     return true;
 }
 
+/* Without it, a thread that has overrun its stack could not say so. */
+static void reserve_signal_stack(void)
+{
+    static _Thread_local char memory[SIGNAL_STACK_SIZE];
+    static _Thread_local bool is_reserved;
+    stack_t present;
+    if (!is_reserved && sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = memory, .ss_size = sizeof memory}, NULL);
+    is_reserved = true;
+}
+
 void guard_enter(const guard_suspect *suspect, int64_t work)
 {
+    reserve_signal_stack();
     atomic_store_explicit(&guard.suspect, suspect, memory_order_relaxed);
     atomic_store_explicit(&guard.work, work, memory_order_relaxed);
     guard.entries++;
@@ -201,4 +214,9 @@ void guard_enter(const guard_suspect *suspect, int64_t work)
 void guard_leave(void)
 {
     guard.threads_inside--;
+}
+
+void guard_acquit(void)
+{
+    guard.suspect = NULL;
 }

@@ -29,4 +29,7 @@ bool guard_start(int host, oa_error *error);
 void guard_enter(const guard_suspect *suspect, int64_t work);
 void guard_leave(void);
 
+/* Code that spoils memory may crash the worker later, so the last to run stays under suspicion until this. */
+void guard_acquit(void);
+
 #endif

@@ -1,6 +1,6 @@
 #include "engine/lab/worker/node.h"
 
-#include <string.h>
+#include <ctype.h>
 
 #define REWRITTEN 0x436f6e69
 #define KEPT_PARAMS 4
@@ -33,6 +33,15 @@ node_op node_op_named(const char *name)
         if (strcmp(name, op_names[op]) == 0)
             return op;
     return NODE_UNBINDABLE;
+}
+
+oa_str node_kind(const graph_node *node, oa_arena *arena)
+{
+    const char *name = ggml_op_desc(node);
+    char *lowered = oa_arena_copy(arena, name, strlen(name) + 1);
+    for (char *letter = lowered; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return oa_cstr(lowered);
 }
 
 static bool is_rewritten(const graph_node *node)

@@ -2,6 +2,8 @@
 #ifndef ENGINE_LAB_WORKER_NODE_H
 #define ENGINE_LAB_WORKER_NODE_H
 
+#include "oa/str.h"
+
 #include <conifer/kernel.h>
 #include <ggml.h>
 
@@ -21,6 +23,9 @@ typedef enum node_op {
 
 const char *node_op_name(node_op op);
 node_op node_op_named(const char *name);
+
+/* The op of any node that is not rewritten, spelled as a bindable one is. */
+oa_str node_kind(const graph_node *node, oa_arena *arena);
 
 /* These two take nodes that are not rewritten. The second gives the span in which `first` feeds `last`. */
 node_op node_op_of(const graph_node *node);

@@ -1,7 +1,5 @@
 #include "engine/lab/worker/place.h"
 
-#include "oa/str.h"
-
 #include <stdlib.h>
 
 static bool begins_a_pass(const graph_node *node)
@@ -31,4 +29,11 @@ place place_of_next(place_finder *self, const graph_node *node)
                             !strchr(node->name, ' '); /* a view of it is "l_out-3 (view)" */
     int occurrence = self->counts[node->op]++;
     return (place){layer, occurrence, (int64_t)(layer + 1) << 32 | (int64_t)node->op << 20 | occurrence};
+}
+
+oa_str place_id(const place_finder *self, place where, oa_str op, oa_arena *arena)
+{
+    if (where.layer != PLACE_INPUT && where.layer != self->layers)
+        return oa_str_format(arena, "blk.%d.%s.%d", where.layer, op.ptr, where.occurrence);
+    return oa_str_format(arena, "%s.%s.%d", where.layer == PLACE_INPUT ? "input" : "output", op.ptr, where.occurrence);
 }

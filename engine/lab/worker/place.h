@@ -22,4 +22,7 @@ typedef struct place_finder {
 /* Takes every node of every pass in order, and not rewritten. */
 place place_of_next(place_finder *self, const graph_node *node);
 
+/* As in "blk.3.rms_norm.1". Configs hold these. */
+oa_str place_id(const place_finder *self, place where, oa_str op, oa_arena *arena);
+
 #endif

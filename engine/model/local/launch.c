@@ -99,11 +99,13 @@ worker_link *worker_launch_start(const worker_launch *self, oa_arena *arena, oa_
     process_command command = {.argv = PROCESS_ARGV(self->program), .env = (const char *const[]){NULL}};
     sandbox_policy policy = policy_for(self, arena);
     oa_error why_not;
-    if (!sandbox_wrap(self->sandbox, &policy, &command, arena, &why_not))
+    bool sandboxed = sandbox_wrap(self->sandbox, &policy, &command, arena, &why_not);
+    if (!sandboxed)
         log_warning("the model runs without a sandbox: %s", why_not.message);
 
     worker_link *link = worker_link_start(&command, error);
     worker_command load = {.which = WORKER_COMMAND_IS_LOAD, .load = self->load};
+    load.load.sandboxed = sandboxed;
     if (link && worker_link_send(link, &load, arena, error))
         return link;
     worker_link_stop(link);

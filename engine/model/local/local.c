@@ -12,6 +12,8 @@
 typedef struct local {
     worker_launch launch;
     oa_arena arena;
+    const worker_overseer *overseer; /* may be NULL */
+    uint64_t kernels_version;        /* that the worker has; goes with `turn` */
     pthread_t preloader;
     atomic_bool closing;
 
@@ -103,6 +105,7 @@ static bool make_ready(local *self, cancellation cancel, oa_arena *arena, oa_err
 {
     if (local_is_resident(self))
         return true;
+    self->kernels_version = 0;
     if (!self->link || self->ready)
         set_link(self, worker_launch_start(&self->launch, arena, error), false);
     return self->link && await_ready(self, cancel, arena, error);
@@ -122,12 +125,31 @@ static bool local_load(void *context, cancellation cancel, oa_error *error)
     return loaded;
 }
 
+static exchange_outcome update_kernels(local *self, oa_arena *arena, worker_event *answer, oa_error *error)
+{
+    const worker_overseer *overseer = self->overseer;
+    uint64_t version = self->kernels_version;
+    worker_command command = {.which = WORKER_COMMAND_IS_LAB};
+    command.lab.order = overseer ? overseer->order_since(overseer->context, &version, arena) : NULL;
+    if (!command.lab.order)
+        return EXCHANGE_REPLIED;
+    exchange_outcome outcome = exchange_run(self->link, &(worker_question){.command = &command}, arena, answer, error);
+    if (outcome == EXCHANGE_REPLIED)
+        self->kernels_version = version;
+    return outcome;
+}
+
 static exchange_outcome try_asking(local *self, const worker_question *question, oa_arena *arena, worker_event *answer,
                                    oa_error *error)
 {
     if (!make_ready(self, question->cancel, arena, error))
         return EXCHANGE_FAILED;
-    exchange_outcome outcome = exchange_run(self->link, question, arena, answer, error);
+    *answer = (worker_event){0};
+    exchange_outcome outcome = update_kernels(self, arena, answer, error);
+    if (outcome == EXCHANGE_REPLIED)
+        outcome = exchange_run(self->link, question, arena, answer, error);
+    if (answer->which == WORKER_EVENT_IS_FAULTED)
+        self->overseer->on_fault(self->overseer->context, &answer->faulted);
     if (outcome == EXCHANGE_BROKEN || outcome == EXCHANGE_UNHEARD) {
         log_warning("the model's worker stopped answering, and will be replaced");
         set_link(self, NULL, false);
@@ -187,6 +209,7 @@ bool local_backend_open(const model_options *options, model_backend *backend, oa
         return false;
     }
     self->arena = arena;
+    self->overseer = options->overseer;
     model_queue_init(&self->turn, 1, SIZE_MAX);
     pthread_mutex_init(&self->lock, NULL);
     if (pthread_create(&self->preloader, NULL, preload, self) != 0) {

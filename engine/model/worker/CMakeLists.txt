@@ -9,5 +9,5 @@ add_library(worker_llama channel.c embed.c facts.c generate.c prompt.c resident.
 target_link_libraries(worker_llama PUBLIC worker_text lab_binder llama)
 
 add_executable(conifer-worker main.c)
-target_link_libraries(conifer-worker PRIVATE worker_llama)
+target_link_libraries(conifer-worker PRIVATE lab_orders worker_llama)
 set_target_properties(conifer-worker PROPERTIES BUILD_RPATH "${llama_folder}" INSTALL_RPATH "${llama_folder}")

@@ -1,4 +1,5 @@
 /* conifer-worker: llama.cpp in a process of its own, so that its crashes cost the Host one request. */
+#include "engine/lab/worker/orders.h"
 #include "engine/model/worker/embed.h"
 #include "engine/model/worker/facts.h"
 #include "engine/model/worker/generate.h"
@@ -56,6 +57,9 @@ static bool answer(resident *model, const worker_command *command, channel *host
     case WORKER_COMMAND_IS_EMBED:
         last->which = WORKER_EVENT_IS_EMBEDDED;
         return embed(model, &command->embed, arena, &last->embedded, error);
+    case WORKER_COMMAND_IS_LAB:
+        last->which = WORKER_EVENT_IS_OBEYED;
+        return orders_obey(model, command->lab.order, host->out, arena, &last->obeyed.result, error);
     default:
         return oa_fail(error, OA_ERROR_INVALID, "the model is loaded already");
     }

@@ -73,6 +73,7 @@ static bool make_context(resident *self, const worker_load *load, oa_error *erro
 bool resident_load(resident *self, const worker_load *load, cancellation cancel, oa_error *error)
 {
     self->cancel = cancel;
+    self->is_sandboxed = load->sandboxed;
     llama_log_set(keep_first_error, self);
     llama_backend_init();
     if (!load_weights(self, load->path.ptr, error) || !make_context(self, load, error))
@@ -84,6 +85,7 @@ bool resident_load(resident *self, const worker_load *load, cancellation cancel,
 void resident_unload(resident *self)
 {
     llama_free(self->context);
+    kernel_set_unload(&self->kernels);
     binder_release(&self->binder);
     llama_model_free(self->model);
     llama_log_set(NULL, NULL);

@@ -2,7 +2,7 @@
 #ifndef ENGINE_MODEL_WORKER_RESIDENT_H
 #define ENGINE_MODEL_WORKER_RESIDENT_H
 
-#include "engine/lab/worker/binder.h"
+#include "engine/lab/worker/kernel_set.h"
 #include "engine/model/waiting.h"
 #include "engine/model/worker/tokenizer.h"
 #include "worker_types.h"
@@ -11,6 +11,8 @@ typedef struct resident {
     struct llama_model *model;
     struct llama_context *context;
     binder binder;
+    kernel_set kernels; /* users' */
+    bool is_sandboxed;
     cancellation cancel;
     size_t context_tokens;
     tokenizer tokenizer;

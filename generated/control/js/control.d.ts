@@ -234,6 +234,8 @@ export type ServeSettings = {
   model?: string;
   /** The base URL of an OpenAI-compatible server, in place of `model`. */
   upstream?: string;
+  /** A Config of the lab, whose kernels are bound from the start. */
+  config?: string;
   /** The model to ask the upstream for. */
   upstream_model?: string;
   /** A second GGUF or pulled model, for embeddings. */

@@ -1,0 +1,11 @@
+conifer_test(lab_absent LINK test_host scripted_model)
+if(NOT TARGET conifer-worker)
+    return()
+endif()
+
+add_library(lab_table table.c)
+target_link_libraries(lab_table PUBLIC lab_types test_host tiny_model)
+add_dependencies(lab_table conifer-worker)
+foreach(name lab_bindings lab_configs lab_faults lab_kernels lab_parts lab_real_model)
+    conifer_test(${name} LINK lab_table)
+endforeach()
