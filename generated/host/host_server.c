@@ -359,6 +359,185 @@ static int oa_route_of_runNow(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_getGraph(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_get_graph(&(host_get_graph_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_listParts(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_parts(&(host_list_parts_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_listKernels(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_kernels(&(host_list_kernels_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_registerKernel(oa_exchange *exchange, void *bound)
+{
+    const host_register_kernel_args *args = bound;
+    return host_register_kernel(&(host_register_kernel_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_describeOps(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_describe_ops(&(host_describe_ops_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_getKernelStub(oa_exchange *exchange, void *bound)
+{
+    const host_get_kernel_stub_args *args = bound;
+    return host_get_kernel_stub(&(host_get_kernel_stub_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .op = args->op,
+    });
+}
+
+static int oa_route_of_bindComponents(oa_exchange *exchange, void *bound)
+{
+    const host_bind_components_args *args = bound;
+    return host_bind_components(&(host_bind_components_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_clearBindings(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_clear_bindings(&(host_clear_bindings_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_getParityMode(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_get_parity_mode(&(host_get_parity_mode_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_setParityMode(oa_exchange *exchange, void *bound)
+{
+    const host_set_parity_mode_args *args = bound;
+    return host_set_parity_mode(&(host_set_parity_mode_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_setParityModeAlias(oa_exchange *exchange, void *bound)
+{
+    const host_set_parity_mode_alias_args *args = bound;
+    return host_set_parity_mode_alias(&(host_set_parity_mode_alias_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_runParity(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_run_parity(&(host_run_parity_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_validateConfig(oa_exchange *exchange, void *bound)
+{
+    const host_validate_config_args *args = bound;
+    return host_validate_config(&(host_validate_config_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_benchKernel(oa_exchange *exchange, void *bound)
+{
+    const host_bench_kernel_args *args = bound;
+    return host_bench_kernel(&(host_bench_kernel_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_listConfigs(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_list_configs(&(host_list_configs_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_saveConfig(oa_exchange *exchange, void *bound)
+{
+    const host_save_config_args *args = bound;
+    return host_save_config(&(host_save_config_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_getConfig(oa_exchange *exchange, void *bound)
+{
+    const host_get_config_args *args = bound;
+    return host_get_config(&(host_get_config_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+    });
+}
+
 static int oa_route_of_hostInfo(oa_exchange *exchange, void *bound)
 {
     (void)bound;
@@ -476,6 +655,23 @@ const oa_route_table host_routes = {
         {.operation = &host_pause_run_operation, .serve = oa_route_of_pauseRun},
         {.operation = &host_resume_run_operation, .serve = oa_route_of_resumeRun},
         {.operation = &host_run_now_operation, .serve = oa_route_of_runNow},
+        {.operation = &host_get_graph_operation, .serve = oa_route_of_getGraph},
+        {.operation = &host_list_parts_operation, .serve = oa_route_of_listParts},
+        {.operation = &host_list_kernels_operation, .serve = oa_route_of_listKernels},
+        {.operation = &host_register_kernel_operation, .serve = oa_route_of_registerKernel},
+        {.operation = &host_describe_ops_operation, .serve = oa_route_of_describeOps},
+        {.operation = &host_get_kernel_stub_operation, .serve = oa_route_of_getKernelStub},
+        {.operation = &host_bind_components_operation, .serve = oa_route_of_bindComponents},
+        {.operation = &host_clear_bindings_operation, .serve = oa_route_of_clearBindings},
+        {.operation = &host_get_parity_mode_operation, .serve = oa_route_of_getParityMode},
+        {.operation = &host_set_parity_mode_operation, .serve = oa_route_of_setParityMode},
+        {.operation = &host_set_parity_mode_alias_operation, .serve = oa_route_of_setParityModeAlias},
+        {.operation = &host_run_parity_operation, .serve = oa_route_of_runParity},
+        {.operation = &host_validate_config_operation, .serve = oa_route_of_validateConfig},
+        {.operation = &host_bench_kernel_operation, .serve = oa_route_of_benchKernel},
+        {.operation = &host_list_configs_operation, .serve = oa_route_of_listConfigs},
+        {.operation = &host_save_config_operation, .serve = oa_route_of_saveConfig},
+        {.operation = &host_get_config_operation, .serve = oa_route_of_getConfig},
         {.operation = &host_host_info_operation, .serve = oa_route_of_hostInfo},
         {.operation = &host_host_health_operation, .serve = oa_route_of_hostHealth},
         {.operation = &host_host_telemetry_op_operation, .serve = oa_route_of_hostTelemetry},
@@ -485,5 +681,5 @@ const oa_route_table host_routes = {
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
     },
-    .route_count = 40,
+    .route_count = 57,
 };

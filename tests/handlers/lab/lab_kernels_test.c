@@ -92,7 +92,7 @@ END_TEST
 
 START_TEST(the_compilers_messages_come_back)
 {
-    test_reply reply = offer("broken", "int a = ;\nint b = missing;\n");
+    test_reply reply = offer("broken", "int a = absent;\nint b = missing;\n");
     assert_refused(reply, 400, "kernel.c:1:9: error");
     assert_contains(reply.body, "kernel.c:2:9");
     assert_contains(registered("untidy", add_that_does("int unused")).warnings.ptr, "unused");

@@ -32,7 +32,7 @@ END_TEST
 
 START_TEST(failures_set_the_exit_status)
 {
-    test_write_file(test_path("broken.c"), "int a = ;\nint b = missing;\n");
+    test_write_file(test_path("broken.c"), "int a = absent;\nint b = missing;\n");
     expect(lab("register", test_path("broken.c")), 1, "\nkernel.c:2:9");
     test_write_file(test_path("wrong.c"), wrong_add());
     expect(lab("register", test_path("wrong.c")), 1, "cannot be bound");
