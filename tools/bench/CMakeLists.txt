@@ -10,6 +10,12 @@ target_link_libraries(bench_startup PRIVATE bench_host)
 add_executable(bench_feed host/feed.c)
 target_link_libraries(bench_feed PRIVATE bench_host sessions)
 
+add_executable(bench_decode decode/bandwidth.c decode/contender.c decode/decode.c)
+target_link_libraries(bench_decode PRIVATE bench_host Threads::Threads)
+
+add_executable(bench_random_model decode/random_model.c)
+target_link_libraries(bench_random_model PRIVATE model_convert)
+
 add_executable(bench_load http/load.c http/workloads.c)
 target_link_libraries(bench_load PRIVATE bench)
 

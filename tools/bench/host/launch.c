@@ -12,6 +12,7 @@
 #define POLL_MICROSECONDS 250
 #define PATIENCE_SECONDS 20
 #define MAX_FILE 65536
+#define MAX_ARGUMENTS 16
 
 void launch_prepare(int argc, char **argv)
 {
@@ -41,9 +42,16 @@ static int wait_for_port(const char *home, pid_t host, oa_arena *arena)
 
 rounds_server launch_host(char *conifer, const char *home, oa_arena *arena)
 {
+    return launch_host_with(conifer, home, (char *[]){NULL}, arena);
+}
+
+rounds_server launch_host_with(char *conifer, const char *home, char *const *flags, oa_arena *arena)
+{
     setenv("CONIFER_HOME", home, true);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    char *argv[] = {conifer, "serve", "--port", "0", "--control-port", "0", NULL};
+    char *argv[MAX_ARGUMENTS] = {conifer, "serve", "--port=0", "--control-port=0"};
+    for (size_t next = 4; *flags && next + 1 < MAX_ARGUMENTS; next++)
+        argv[next] = *flags++;
     rounds_server host = {.process = bench_spawn(argv, nowhere, nowhere)};
     close(nowhere);
     host.port = wait_for_port(home, host.process, arena);

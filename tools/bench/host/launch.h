@@ -10,4 +10,7 @@ void launch_prepare(int argc, char **argv);
 /* Returns once the Host has answered /health. It has no model, and its log goes nowhere. */
 rounds_server launch_host(char *conifer, const char *home, oa_arena *arena);
 
+/* The same with more flags for `conifer serve`, up to a NULL. */
+rounds_server launch_host_with(char *conifer, const char *home, char *const *flags, oa_arena *arena);
+
 #endif
