@@ -1,15 +1,15 @@
-/* Each weight is used once, so the rows are read straight through, in the order in which they lie in memory. */
+/* Each weight is used once, so the rows are read straight through. A tile of four shares each load of the input. */
 #include "engine/lab/kernels/bytes.h"
 #include "engine/lab/kernels/formats.h"
+#include "engine/lab/kernels/tile.h"
 
 #include <sys/param.h>
 
 /* A longer row is taken in several passes. */
 #define PASS_GROUPS 512
 
-/* The processor's own prefetching stops at the end of each page. */
-#define PREFETCH_BYTES 2048
-#define CACHE_LINE 64
+/* Beyond the tile at hand. The processor's own prefetching stops at the end of each page. */
+#define PREFETCH_BYTES 1024
 
 typedef struct rounded_input {
     __m256i bytes[PASS_GROUPS];
@@ -31,54 +31,56 @@ SPECIALIZED void round_input(const float *values, size_t groups, format kind, ro
     }
 }
 
-/* Two totals take turns, so that an addition need not wait for the last. */
-typedef struct totals {
-    __m256 next;
-    __m256 other;
-} totals;
-
-SPECIALIZED totals add_block(totals sum, const char *block, const rounded_input *input, size_t first, format kind)
+SPECIALIZED __m256 add_block(__m256 sum, const char *block, const rounded_input *input, size_t first, format kind)
 {
-    UNROLLED
-    for (size_t line = 0; line < kind.block_bytes; line += CACHE_LINE)
-        __builtin_prefetch(block + PREFETCH_BYTES + line);
     unpacked weights;
     kind.unpack(block, &weights);
     UNROLLED
     for (size_t i = 0; i < kind.groups; i++) {
         __m256i start = kind.bias ? input->unbias[first + i] : _mm256_setzero_si256();
         __m256i products = add_products(start, weights.levels[i], input->bytes[first + i], kind.is_signed);
-        __m256 added =
-            _mm256_fmadd_ps(_mm256_cvtepi32_ps(products), weights.scales[i] * input->scales[first + i], sum.next);
-        sum = (totals){.next = sum.other, .other = added};
+        sum += _mm256_cvtepi32_ps(products) * (weights.scales[i] * input->scales[first + i]);
     }
     if (kind.has_minimums)
-        sum.next = _mm256_fnmadd_ps(weights.minimums, _mm256_loadu_ps(input->sums + first), sum.next);
+        sum -= weights.minimums * _mm256_loadu_ps(input->sums + first);
     return sum;
 }
 
-SPECIALIZED float dot(const char *block, const rounded_input *input, size_t groups, format kind)
+SPECIALIZED __m128 multiply_tile(tile rows, const char *ahead, const rounded_input *input, size_t groups, format kind)
 {
-    totals sum = {0};
-#pragma GCC unroll 2
-    for (size_t group = 0; group < groups; group += kind.groups, block += kind.block_bytes)
-        sum = add_block(sum, block, input, group, kind);
-    return add_lanes(sum.next + sum.other);
+    __m256 sums[TILE_ROWS] = {0};
+    for (size_t group = 0, offset = 0; group < groups; group += kind.groups, offset += kind.block_bytes) {
+        prefetch_bytes(ahead + offset * TILE_ROWS, kind.block_bytes * TILE_ROWS);
+        UNROLLED
+        for (size_t row = 0; row < TILE_ROWS; row++)
+            sums[row] = add_block(sums[row], rows.weights[row] + offset, input, group, kind);
+    }
+    return tile_totals(sums);
+}
+
+SPECIALIZED void multiply_pass(const product *job, size_t token, size_t first_group, format kind)
+{
+    size_t groups = MIN(PASS_GROUPS, job->columns / GROUP_WEIGHTS - first_group);
+    size_t offset = first_group / kind.groups * kind.block_bytes,
+           lead = TILE_ROWS * job->weight_stride + PREFETCH_BYTES;
+    prefetch_bytes(job->weights, lead);
+    rounded_input input;
+    round_input(product_input(job, token) + first_group * GROUP_WEIGHTS, groups, kind, &input);
+    for (size_t row = 0; row < job->rows; row += TILE_ROWS) {
+        tile rows = tile_at(job, row, offset);
+        __m128 totals = multiply_tile(rows, rows.weights[0] + lead, &input, groups, kind);
+        float *output = product_output(job, token) + row;
+        if (first_group > 0)
+            totals += tile_load(rows, output);
+        tile_store(rows, output, totals);
+    }
 }
 
 SPECIALIZED void multiply(const product *job, format kind)
 {
-    rounded_input input;
-    size_t row_groups = job->columns / GROUP_WEIGHTS;
     for (size_t token = 0; token < job->tokens; token++) {
-        float *output = product_output(job, token);
-        for (size_t first = 0; first < row_groups; first += PASS_GROUPS) {
-            size_t groups = MIN(PASS_GROUPS, row_groups - first);
-            round_input(product_input(job, token) + first * GROUP_WEIGHTS, groups, kind, &input);
-            const char *blocks = job->weights + first / kind.groups * kind.block_bytes;
-            for (size_t row = 0; row < job->rows; row++, blocks += job->weight_stride)
-                output[row] = dot(blocks, &input, groups, kind) + (first > 0 ? output[row] : 0);
-        }
+        for (size_t group = 0; group < job->columns / GROUP_WEIGHTS; group += PASS_GROUPS)
+            multiply_pass(job, token, group, kind);
     }
 }
 
