@@ -65,7 +65,7 @@ components:
 
     Request:
       type: object
-      description: The members of Sampling in inference.yaml apply too. Only /infill reads those that start with `input_`.
+      description: The members of Sampling in inference.yaml apply too. Only /infill reads the `input_` ones.
       properties:
         input_prefix: {type: [string, 'null']}
         input_suffix: {type: [string, 'null']}

@@ -174,7 +174,7 @@ components:
         size: {type: integer}
         digest: {type: string, description: 'Made from the name, size and time. It is no checksum of the file.'}
         details: {$ref: '#/components/schemas/Details'}
-        expires_at: {type: string, format: date-time, description: 'From /api/ps, like the next two. It lies far ahead.'}
+        expires_at: {type: string, format: date-time, description: 'From /api/ps, like the next two; far ahead.'}
         size_vram: {type: integer, description: Always 0.}
         context_length: {type: integer}
 

@@ -58,8 +58,8 @@ components:
     InputItem:
       type: object
       description: >-
-        A `message` (the default), a `function_call` or a `function_call_output`. A `reasoning` or `web_search_call` item
-        is left out, and any other is refused.
+        A `message` (the default), a `function_call` or a `function_call_output`. A `reasoning` or `web_search_call`
+        item is left out, and any other is refused.
       properties:
         type: {type: [string, 'null']}
         role: {type: string, enum: [system, developer, user, assistant]}

@@ -47,7 +47,8 @@ test("a chat streams, and ends with its counts", async () => {
 test("a prompt is answered in a format, gone on from, or only loads the model", async () => {
   const answer = await client.generate({ model, prompt: capital, format: place, options });
   assert.deepEqual(Object.keys(JSON.parse(answer.response)), ["city", "continent"]);
-  const raw = await client.generate({ model, prompt: "1, 2, 3, 4,", raw: true, options: { ...options, num_predict: 2 } });
+  const twoTokens = { ...options, num_predict: 2 };
+  const raw = await client.generate({ model, prompt: "1, 2, 3, 4,", raw: true, options: twoTokens });
   assert.deepEqual([raw.response, raw.done_reason], [" 5", "length"]);
   assert.equal((await client.generate({ model, prompt: "" })).done_reason, "load");
 });

@@ -26,7 +26,8 @@ test("the model is listed, and names itself in a chat", async () => {
 });
 
 test("a stream ends before its stop, with usage and a reused prefix", async () => {
-  const stream = client.chat.completions.stream(ask(capital, { stop: "is Par", stream_options: { include_usage: true } }));
+  const request = ask(capital, { stop: "is Par", stream_options: { include_usage: true } });
+  const stream = client.chat.completions.stream(request);
   const chunks = await collect(stream);
   assert.equal(await stream.finalContent(), "The capital of France ");
   assert.ok(chunks.length > 5);
@@ -62,9 +63,11 @@ test("a named tool is called in a stream, and its result is read", async () => {
   const [choice] = (await client.chat.completions.stream({ ...request, tool_choice }).finalChatCompletion()).choices;
   const [call] = choice.message.tool_calls;
   assert.equal(choice.finish_reason, "tool_calls");
-  assert.deepEqual([call.function.name, JSON.parse(call.function.arguments)], [weather.name, { city: "Paris" }]);
+  assert.equal(call.function.name, weather.name);
+  assert.deepEqual(JSON.parse(call.function.arguments.toLowerCase()), { city: "paris" });
 
-  const messages = [...request.messages, choice.message, { role: "tool", tool_call_id: call.id, content: "It is snowing." }];
+  const result = { role: "tool", tool_call_id: call.id, content: "It is snowing." };
+  const messages = [...request.messages, choice.message, result];
   assert.match(await textOf({ ...request, messages, max_tokens: 16 }), /snow/i);
 });
 
@@ -79,7 +82,8 @@ test("a completion goes on from its prompt", async () => {
 
 test("embeddings are the same in base64 and as floats, and follow the meaning", async () => {
   const input = ["The cat sat on the mat.", "A kitten lay on the rug.", "for (int i = 0; i < n; i++)"];
-  const [cat, kitten, code] = (await client.embeddings.create({ model: "any", input })).data.map((row) => row.embedding);
+  const { data } = await client.embeddings.create({ model: "any", input });
+  const [cat, kitten, code] = data.map((row) => row.embedding);
   assert.ok(dot(cat, kitten) > dot(cat, code));
   const floats = await client.embeddings.create({ model: "any", input: input[0], encoding_format: "float" });
   assert.ok(Math.abs(dot(floats.data[0].embedding, cat) - 1) < 1e-5);

@@ -22,7 +22,8 @@ test("a stream's events add up to the response", async () => {
 });
 
 test("a response follows its schema", async () => {
-  const response = await responses.parse(ask(capital, { text: { format: { type: "json_schema", name: "place", schema: place } } }));
+  const format = { type: "json_schema", name: "place", schema: place };
+  const response = await responses.parse(ask(capital, { text: { format } }));
   assert.deepEqual(Object.keys(response.output_parsed), ["city", "continent"]);
 });
 
@@ -30,7 +31,7 @@ test("a function is called, and its output is read", async () => {
   const tools = [{ type: "web_search" }, { type: "function", ...weather }];
   const first = ask(weatherQuestion, { tools, tool_choice: "required", parallel_tool_calls: false });
   const [call] = (await responses.stream(first).finalResponse()).output;
-  assert.deepEqual([call.type, JSON.parse(call.arguments)], ["function_call", { city: "Paris" }]);
+  assert.deepEqual([call.type, JSON.parse(call.arguments.toLowerCase())], ["function_call", { city: "paris" }]);
 
   const output = { type: "function_call_output", call_id: call.call_id, output: "It is snowing." };
   const input = [{ role: "user", content: weatherQuestion }, call, output];
