@@ -43,7 +43,7 @@ struct llamacpp_error_reply {
 };
 OA_DECLARE_CODEC(llamacpp_error_reply)
 
-/* The members of Sampling in inference.yaml apply too. Only /infill reads those that start with `input_`. */
+/* The members of Sampling in inference.yaml apply too. Only /infill reads the `input_` ones. */
 struct llamacpp_request {
     oa_str input_prefix; /* optional */
     bool input_prefix_is_null;

@@ -120,7 +120,7 @@ struct ollama_model {
     /* Made from the name, size and time. It is no checksum of the file. */
     oa_str digest;
     ollama_details details;
-    /* From /api/ps, like the next two. It lies far ahead. */
+    /* From /api/ps, like the next two; far ahead. */
     oa_str expires_at; /* optional */
     /* Always 0. */
     oa_opt_int size_vram; /* optional */

@@ -61,7 +61,7 @@ export type ErrorReply = {
   };
 };
 
-/** The members of Sampling in inference.yaml apply too. Only /infill reads those that start with `input_`. */
+/** The members of Sampling in inference.yaml apply too. Only /infill reads the `input_` ones. */
 export type Request = {
   input_prefix?: string | null;
   input_suffix?: string | null;

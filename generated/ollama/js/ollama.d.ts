@@ -158,7 +158,7 @@ export type Model = {
   /** Made from the name, size and time. It is no checksum of the file. */
   digest: string;
   details: Details;
-  /** From /api/ps, like the next two. It lies far ahead. */
+  /** From /api/ps, like the next two; far ahead. */
   expires_at?: string;
   /** Always 0. */
   size_vram?: number;
