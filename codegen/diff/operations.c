@@ -192,7 +192,9 @@ static const api_response *find_cover(const api_operation *operation, const api_
 /* A status that leaves a range, or joins one, is still read as it was. Either may be NULL. */
 static void diff_covered(spot here, const api_response *before, const api_response *after)
 {
-    oa_json_object old = content_of(before && after ? before->node : NULL);
+    if (!before || !after)
+        return;
+    oa_json_object old = content_of(before->node);
     for (const oa_json_member *own = old.members; own < old.members + old.count; own++) {
         const oa_json_member *other = find_media(here.differ, content_of(after->node), own->key);
         if (other)

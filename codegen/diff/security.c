@@ -21,15 +21,21 @@ static const oa_json *scheme_named(const api *contract, oa_str name)
     return sources_follow(contract->sources, oa_json_find(schemes, name));
 }
 
+static oa_str text_at(const oa_json *scheme, const char *key)
+{
+    const oa_json *value = oa_json_get(scheme, key);
+    return oa_json_is(value, OA_JSON_STRING) ? value->string : OA_STR("");
+}
+
 /* What a client sends is the same, whatever the scheme is called and whichever scopes it offers. */
 static bool is_same_scheme(const oa_json *a, const oa_json *b)
 {
     static const char *const keys[] = {"type", "scheme", "in", "name", "openIdConnectUrl"};
-    bool is_in_header = oa_str_is(oa_json_string(oa_json_get(a, "in")), "header") || oa_json_get(a, "scheme");
+    bool is_in_header = oa_str_is(text_at(a, "in"), "header") || oa_json_get(a, "scheme");
     for (size_t i = 0; i < OA_COUNT(keys); i++) {
-        oa_str own = oa_json_string(oa_json_get(a, keys[i]));
-        oa_str other = oa_json_string(oa_json_get(b, keys[i]));
-        if (!(is_in_header && other.ptr ? oa_str_is_nocase(own, other.ptr) : oa_str_equal(own, other)))
+        oa_str own = text_at(a, keys[i]);
+        oa_str other = text_at(b, keys[i]);
+        if (!(is_in_header ? oa_str_is_nocase(own, other.ptr) : oa_str_equal(own, other)))
             return false;
     }
     return true;

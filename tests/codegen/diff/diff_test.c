@@ -81,6 +81,15 @@ START_TEST(renaming_a_path_parameter_breaks_no_request)
     assert_contains(diff_after_edit(0, "{id}", "{name}"), "path name, in requests: the parameter was called id");
 }
 
+START_TEST(the_case_of_an_http_scheme_is_no_change)
+{
+    test_write_file("old.yaml",
+                    test_format("%s  securitySchemes: {a: {type: http, scheme: bearer}}\nsecurity: [a: []]\n", trees));
+    test_write_file("new.yaml", test_read_file("old.yaml"));
+    edit_file("new.yaml", "bearer", "Bearer");
+    ck_assert_str_eq(expect_status(0, run_codegen("diff", "old.yaml", "new.yaml")), "The wire is the same.\n");
+}
+
 START_TEST(a_name_cannot_steer_the_terminal)
 {
     assert_contains(diff_after_edit(0, "height:", "\"a\\e[2J\": {}\n        height:"), "Tree.\"a\\u001b[2J\"");
@@ -101,6 +110,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, what_is_gone_is_cited_in_the_old_contract);
     tcase_add_test(tests, a_schema_that_no_operation_reaches_must_hold_both_ways);
     tcase_add_test(tests, renaming_a_path_parameter_breaks_no_request);
+    tcase_add_test(tests, the_case_of_an_http_scheme_is_no_change);
     tcase_add_test(tests, a_name_cannot_steer_the_terminal);
     tcase_add_test(tests, a_broken_contract_is_unusable);
     return suite;
