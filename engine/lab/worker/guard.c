@@ -126,10 +126,8 @@ static void *watch(void *started)
     while (!guard.listener)
         poll(NULL, 0, 1);
     for (int64_t ticks = 0, entries = 0;;) {
-        if (poll(&(struct pollfd){.fd = guard.listener, .events = POLLIN}, 1, TICK_MS) > 0) {
-            judge_call();
-            continue;
-        }
+        if (poll(&(struct pollfd){.fd = guard.listener, .events = POLLIN}, 1, TICK_MS) > 0)
+            judge_call(); /* which counts as a tick, or a loop of permitted calls would stop the clock */
         ticks = guard.threads_inside > 0 && entries == guard.entries ? ticks + 1 : 0;
         entries = guard.entries;
         if (ticks > PATIENCE_TICKS + guard.work / WORK_PER_TICK)
