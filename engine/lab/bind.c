@@ -56,10 +56,11 @@ static bool choose_span(selection *self, oa_str_list members, oa_error *error)
 
 static bool choose(selection *self, const host_bind_request *request, oa_error *error)
 {
-    if (!request->components.items && !request->span.items)
+    if (request->components.count == 0 && request->span.count == 0) {
+        if (request->components.items || request->span.items)
+            return oa_fail(error, OA_ERROR_INVALID, "name a component or a span, or leave both out to bind every slot");
         return choose_component(self, self->kernel->op, error);
-    if (request->components.count == 0 && request->span.count == 0)
-        return oa_fail(error, OA_ERROR_INVALID, "name a component or a span, or leave both out to bind every slot");
+    }
     for (size_t i = 0; i < request->components.count; i++)
         if (!choose_component(self, request->components.items[i], error))
             return false;
