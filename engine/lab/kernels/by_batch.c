@@ -58,17 +58,17 @@ typedef struct pass {
     panel_group panel[PASS_GROUPS];
 } pass;
 
-SPECIALIZED void round_input(const float *values, format kind, input_group *out)
+SPECIALIZED void round_input(const float *values, float scale, format kind, input_group *out)
 {
-    rounded_group rounded = round_group(values);
+    rounded_group rounded = round_group(values, scale);
     __m256i pairs = _mm256_hadd_epi32(rounded.lane_sums, rounded.lane_sums);
     __m256i halves = _mm256_hadd_epi32(pairs, pairs);
     int32_t low = _mm256_extract_epi32(halves, 0), high = _mm256_extract_epi32(halves, 4);
     _mm256_storeu_si256((void *)out->quads, rounded.bytes);
     out->unbias[0] = -kind.bias * (kind.has_half_groups ? low : low + high);
     out->unbias[1] = -kind.bias * high;
-    out->scale = rounded.scale;
-    out->sum = rounded.scale * (float)(low + high);
+    out->scale = scale;
+    out->sum = scale * (float)(low + high);
 }
 
 /* The last token is repeated to fill its tile. */
@@ -76,9 +76,13 @@ SPECIALIZED void round_inputs(const product *job, pass *part, format kind)
 {
     for (size_t token = 0; token < roundup(part->tokens, TILE_TOKENS); token++) {
         const float *values = product_input(job, part->first_token + MIN(token, part->tokens - 1));
-        for (size_t group = 0; group < part->groups; group++)
-            round_input(values + (part->first_group + group) * GROUP_WEIGHTS, kind,
-                        &part->inputs[token / TILE_TOKENS][group][token % TILE_TOKENS]);
+        values += part->first_group * GROUP_WEIGHTS;
+        float scale = 0;
+        for (size_t group = 0; group < part->groups; group++, values += GROUP_WEIGHTS) {
+            if (group % kind.groups == 0)
+                scale = input_scale(values, kind.groups);
+            round_input(values, scale, kind, &part->inputs[token / TILE_TOKENS][group][token % TILE_TOKENS]);
+        }
     }
 }
 

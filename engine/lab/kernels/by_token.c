@@ -20,14 +20,17 @@ typedef struct rounded_input {
 
 SPECIALIZED void round_input(const float *values, size_t groups, format kind, rounded_input *out)
 {
-    for (size_t group = 0; group < groups; group++) {
-        rounded_group rounded = round_group(values + group * GROUP_WEIGHTS);
+    float scale = 0;
+    for (size_t group = 0; group < groups; group++, values += GROUP_WEIGHTS) {
+        if (group % kind.groups == 0)
+            scale = input_scale(values, kind.groups);
+        rounded_group rounded = round_group(values, scale);
         out->bytes[group] = rounded.bytes;
-        out->scales[group] = rounded.scale;
+        out->scales[group] = scale;
         if (kind.bias)
             out->unbias[group] = _mm256_mullo_epi32(rounded.lane_sums, _mm256_set1_epi32(-kind.bias));
         if (kind.has_minimums)
-            out->sums[group] = add_lanes(_mm256_cvtepi32_ps(rounded.lane_sums)) * rounded.scale;
+            out->sums[group] = add_lanes(_mm256_cvtepi32_ps(rounded.lane_sums)) * scale;
     }
 }
 

@@ -1,8 +1,9 @@
-/* Arithmetic on bytes. Inputs are rounded to them a group at a time, so that the products are of integers. */
+/* Arithmetic on bytes. Inputs are rounded to them, so that the products are of integers. */
 #ifndef ENGINE_LAB_KERNELS_BYTES_H
 #define ENGINE_LAB_KERNELS_BYTES_H
 
 #include "engine/lab/kernels/product.h"
+#include "engine/model/blocks.h"
 
 #include <float.h>
 #include <immintrin.h>
@@ -29,26 +30,31 @@ SPECIALIZED float add_lanes(__m256 lanes)
     return two[0] + two[1];
 }
 
-SPECIALIZED float largest_magnitude(const float values[32])
+SPECIALIZED float largest_magnitude(const float *values, size_t count)
 {
     __m256 lanes = _mm256_setzero_ps();
     UNROLLED
-    for (int i = 0; i < 32; i += 8)
+    for (size_t i = 0; i < count; i += 8)
         lanes = _mm256_max_ps(lanes, _mm256_andnot_ps(_mm256_set1_ps(-0.0F), _mm256_loadu_ps(values + i)));
     __m128 four = _mm_max_ps(_mm256_castps256_ps128(lanes), _mm256_extractf128_ps(lanes, 1));
     __m128 two = _mm_max_ps(four, _mm_movehl_ps(four, four));
     return _mm_max_ss(two, _mm_movehdup_ps(two))[0];
 }
 
+/* The inputs that meet one block share a scale. llama.cpp rounds them so too, and parity then holds despite outliers.
+ */
+SPECIALIZED float input_scale(const float *values, size_t groups)
+{
+    return largest_magnitude(values, groups * GROUP_WEIGHTS) * (1.0F / INT8_MAX);
+}
+
 typedef struct rounded_group {
     __m256i bytes;
     __m256i lane_sums; /* of every four bytes */
-    float scale;
 } rounded_group;
 
-SPECIALIZED rounded_group round_group(const float values[32])
+SPECIALIZED rounded_group round_group(const float values[GROUP_WEIGHTS], float scale)
 {
-    float scale = largest_magnitude(values) * (1.0F / INT8_MAX);
     float inverse = scale >= FLT_MIN ? 1 / scale : 0;
     __m256i whole[4];
     UNROLLED
@@ -60,7 +66,6 @@ SPECIALIZED rounded_group round_group(const float values[32])
     return (rounded_group){
         .bytes = bytes,
         .lane_sums = add_products(_mm256_setzero_si256(), _mm256_set1_epi8(1), bytes, false),
-        .scale = scale,
     };
 }
 

@@ -11,9 +11,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-/* Both sides round the inputs, each in its own way. One group lost from a row of 2,000 weights would give 0.13. */
-#define QUANTIZED_TOLERANCE 0.05
-#define HALF_TOLERANCE 0.004
+/* As a share of a typical value. llama.cpp keeps the scales of rounded inputs in half precision. */
+#define TOLERANCE 0.01
 
 static const enum ggml_type types[] = {GGML_TYPE_Q8_0, GGML_TYPE_Q4_0, GGML_TYPE_Q5_0, GGML_TYPE_Q4_K,
                                        GGML_TYPE_Q5_K, GGML_TYPE_Q6_K, GGML_TYPE_F16};
@@ -132,8 +131,7 @@ START_TEST(any_shape_gives_the_librarys_product_on_any_number_of_threads)
     const int64_t inputs[] = {columns, given.tokens, matrices * MAX(given.sharing, 1), MAX(given.outer, 1)};
     assert_every_variant_agrees(library_product(filled(type, weights, given.interleaved, random_value),
                                                 filled(GGML_TYPE_F32, inputs, given.interleaved, random_value)),
-                                sqrt((double)columns) * 0.4 *
-                                    (type == GGML_TYPE_F16 ? HALF_TOLERANCE : QUANTIZED_TOLERANCE));
+                                sqrt((double)columns) * 0.4 * TOLERANCE);
 }
 END_TEST
 
