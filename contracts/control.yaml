@@ -236,6 +236,16 @@ components:
       properties:
         serve: {$ref: '#/components/schemas/ServeSettings'}
         mcp: {$ref: '#/components/schemas/McpServers'}
+        recorder: {$ref: '#/components/schemas/RecorderSettings'}
+      additionalProperties: false
+    RecorderSettings:
+      type: object
+      description: The [recorder] table.
+      properties:
+        min_free_bytes:
+          type: integer
+          minimum: 0
+          description: With less than this free on the disk, turns are stored as gaps. 256 MiB if it is left out.
       additionalProperties: false
     McpServers:
       type: object

@@ -15,6 +15,7 @@
 #include "engine/peers/identity.h"
 #include "engine/peers/peers.h"
 #include "engine/pending/pending.h"
+#include "engine/recorder/recorder.h"
 #include "engine/sessions/sessions.h"
 #include "engine/tools/tools.h"
 #include "engine/workflow/run/runs.h"
@@ -137,6 +138,18 @@ static bool open_inference(engine *self, oa_error *error)
     return inference_store_migrate(self->journal, error);
 }
 
+static bool open_recorder(engine *self, oa_error *error)
+{
+    const control_config *config = self->config;
+    recorder_options options = {.home = self->home, .journal = self->journal, .clock = self->clock};
+    if (config->recorder)
+        options.min_free_bytes = config->recorder->min_free_bytes;
+    OA_APPEND(&self->arena, &options.secrets, config->serve->auth_token);
+    OA_APPEND(&self->arena, &options.secrets, self->operator_credential);
+    self->recorder = recorder_open(&options, error);
+    return self->recorder != NULL;
+}
+
 static bool open_sessions(engine *self, oa_error *error)
 {
     const control_serve_settings *serve = self->config->serve;
@@ -215,6 +228,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_model,
     open_embedder,
     open_inference,
+    open_recorder,
     open_sessions,
     open_agents,
     open_ensembles,
@@ -247,6 +261,7 @@ engine *engine_open(const char *home, const control_config *config, oa_str serve
 void engine_begin(engine *self)
 {
     runs_begin(self->runs);
+    recorder_begin(self->recorder);
 }
 
 void engine_interrupt(engine *self)
@@ -265,6 +280,7 @@ void engine_close(engine *self)
     ensembles_close(self->ensembles);
     agents_close(self->agents);
     sessions_close(self->sessions);
+    recorder_close(self->recorder);
     turn_log_close(self->turn_log);
     model_close(self->embedder);
     lab_close(self->lab);

@@ -33,6 +33,7 @@ typedef struct engine {
     struct model *embedder; /* a second model, if one is configured */
     struct turn_log *turn_log;
     struct lab *lab;
+    struct recorder *recorder;
     struct sessions *sessions;
     struct agents *agents;
     struct ensembles *ensembles;

@@ -7,6 +7,7 @@
 #include "handlers/gates/gates.h"
 #include "handlers/inference/refusal.h"
 #include "handlers/inference/sessions.h"
+#include "handlers/recorder/envelope.h"
 #include "handlers/request_log.h"
 #include "host_server.h"
 #include "llamacpp_server.h"
@@ -22,6 +23,7 @@ static void configure_host_route(void *context, const oa_operation *operation, o
     (void)context;
     external_sessions_configure(operation, hooks);
     workflows_configure(operation, hooks);
+    recorder_configure(operation, hooks);
 }
 
 static const oa_mount mounts[] = {

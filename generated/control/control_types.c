@@ -356,8 +356,32 @@ const oa_type control_config_descriptor = {
          .offset = offsetof(control_config, serve)},
         {.name = OA_STR_INIT("mcp"), .ref = {.type = &control_mcp_servers_descriptor, .boxed = true},
          .offset = offsetof(control_config, mcp)},
+        {.name = OA_STR_INIT("recorder"),
+         .ref = {.type = &control_recorder_settings_descriptor, .boxed = true},
+         .offset = offsetof(control_config, recorder)},
     },
-    .field_count = 2,
+    .field_count = 3,
+};
+
+const oa_type control_recorder_settings_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(control_recorder_settings),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("min_free_bytes"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 0}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(control_recorder_settings, min_free_bytes),
+        },
+    },
+    .field_count = 1,
 };
 
 const oa_type control_mcp_servers_descriptor = {

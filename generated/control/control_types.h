@@ -29,6 +29,7 @@ typedef struct control_opened_gates control_opened_gates;
 typedef struct control_opened_gate control_opened_gate;
 typedef struct control_run_cancellation control_run_cancellation;
 typedef struct control_config control_config;
+typedef struct control_recorder_settings control_recorder_settings;
 typedef struct control_mcp_servers control_mcp_servers;
 typedef struct control_mcp_server control_mcp_server;
 typedef struct control_serve_settings control_serve_settings;
@@ -217,8 +218,16 @@ OA_DECLARE_CODEC(control_run_cancellation)
 struct control_config {
     control_serve_settings *serve; /* optional */
     control_mcp_servers *mcp; /* optional */
+    control_recorder_settings *recorder; /* optional */
 };
 OA_DECLARE_CODEC(control_config)
+
+/* The [recorder] table. */
+struct control_recorder_settings {
+    /* With less than this free on the disk, turns are stored as gaps. 256 MiB if it is left out. */
+    oa_opt_int min_free_bytes; /* optional */
+};
+OA_DECLARE_CODEC(control_recorder_settings)
 
 /* The [mcp.NAME] tables. A name holds no double underscore, which parts it from a tool's. */
 struct control_mcp_servers {

@@ -620,6 +620,51 @@ static int oa_route_of_hostPeerRevoke(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_recorderArm(oa_exchange *exchange, void *bound)
+{
+    const host_recorder_arm_args *args = bound;
+    return host_recorder_arm(&(host_recorder_arm_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .rack_id = args->rack_id,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_recorderGrants(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_recorder_grants(&(host_recorder_grants_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_recorderIngest(oa_exchange *exchange, void *bound)
+{
+    const host_recorder_ingest_args *args = bound;
+    return host_recorder_ingest(&(host_recorder_ingest_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .x_conifer_recorder_write = args->x_conifer_recorder_write,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_recorderPurge(oa_exchange *exchange, void *bound)
+{
+    const host_recorder_purge_args *args = bound;
+    return host_recorder_purge(&(host_recorder_purge_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .rack_id = args->rack_id,
+    });
+}
+
 const oa_route_table host_routes = {
     .api = &host_api,
     .routes = (const oa_route[]){
@@ -680,6 +725,10 @@ const oa_route_table host_routes = {
         {.operation = &host_host_peers_list_operation, .serve = oa_route_of_hostPeersList},
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
+        {.operation = &host_recorder_arm_operation, .serve = oa_route_of_recorderArm},
+        {.operation = &host_recorder_grants_operation, .serve = oa_route_of_recorderGrants},
+        {.operation = &host_recorder_ingest_operation, .serve = oa_route_of_recorderIngest},
+        {.operation = &host_recorder_purge_operation, .serve = oa_route_of_recorderPurge},
     },
-    .route_count = 57,
+    .route_count = 61,
 };

@@ -87,6 +87,8 @@ static oa_content expected_content(const test_request *request, int status, oa_s
     const oa_response *response = operation ? oa_operation_response(operation, status) : NULL;
     if (response && response->content.media != OA_MEDIA_NONE)
         return response->content;
+    if (status >= 400 && operation && oa_str_starts_with(oa_cstr(operation->path), "/recorder/v1/"))
+        return oa_operation_response(operation, 200)->content;
     if (status >= 400)
         return (oa_content){.media_type = "application/json", .ref = {.type = &control_error_reply_descriptor}};
     return (oa_content){.ref = {.type = request->shape}};

@@ -1,26 +1,10 @@
 /* conifer journal export: the Host's history as JSON Lines. */
-#include "engine/base/clock.h"
 #include "engine/base/home.h"
-#include "engine/base/timestamp.h"
 #include "engine/journal/export.h"
+#include "tools/conifer/since.h"
 #include "tools/conifer/verbs.h"
 
 #include <stdio.h>
-
-/* A time, or a duration that counts back from now. */
-static bool read_since(oa_str text, oa_opt_int *since, oa_error *error)
-{
-    since->set = true;
-    if (memchr(text.ptr, ':', text.len))
-        return timestamp_parse(text, &since->value, error);
-    int64_t ago;
-    if (!duration_parse(text, &ago, error))
-        return oa_fail(error, OA_ERROR_INVALID, "%s; or give a time such as 2026-01-31T09:30:00Z", error->message);
-    wall_clock clock;
-    clock_init(&clock);
-    since->value = clock_now(&clock) - ago;
-    return true;
-}
 
 static bool print_entry(void *arena, const records_entry *entry)
 {
@@ -35,13 +19,13 @@ static int export(cli *cli)
     journal_export_request request = {.take = print_entry, .context = &line};
     oa_str since = {0};
     const cli_flag flags[] = {
-        {.name = "since", .value = "WHEN", .text = &since, .help = "Only from this time on, or in this last span: 7d"},
+        {.name = "since", .value = "WHEN", .text = &since, .help = SINCE_HELP},
         {.name = "kind", .value = "KIND", .list = &request.kinds, .help = "Only this kind: session.ended, or session"},
         {0},
     };
     if (!cli_parse(cli, flags))
         return cli->status;
-    if (since.ptr && !read_since(since, &request.since, &cli->error))
+    if (since.ptr && !since_parse(since, &request.since, &cli->error))
         return cli_misuse(cli, "--since: %s", cli->error.message);
     const char *home = home_find(cli->arena, &cli->error);
     bool exported = home && journal_export(home, &request, &cli->error);

@@ -17,6 +17,7 @@ static const cli_verb *const verbs[] = {
     &peers_verb,
     &pull_verb,
     &lab_verb,
+    &recorder_verb,
     &journal_verb,
     &token_verb,
     &routes_verb,

@@ -13,6 +13,7 @@ extern const cli_verb lab_verb;
 extern const cli_verb peers_verb;
 extern const cli_verb pending_verb;
 extern const cli_verb pull_verb;
+extern const cli_verb recorder_verb;
 extern const cli_verb routes_verb;
 extern const cli_verb run_verb;
 extern const cli_verb serve_verb;

@@ -209,6 +209,13 @@ export type RunCancellation = {
 export type Config = {
   serve?: ServeSettings;
   mcp?: McpServers;
+  recorder?: RecorderSettings;
+};
+
+/** The [recorder] table. */
+export type RecorderSettings = {
+  /** With less than this free on the disk, turns are stored as gaps. 256 MiB if it is left out. */
+  min_free_bytes?: number;
 };
 
 /** The [mcp.NAME] tables. A name holds no double underscore, which parts it from a tool's. */

@@ -1,0 +1,1 @@
+target_sources(handlers PRIVATE credentials.c envelope.c ingest.c racks.c)

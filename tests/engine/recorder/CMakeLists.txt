@@ -1,0 +1,1 @@
+conifer_test(redact LINK recorder)
