@@ -84,6 +84,23 @@ components:
         url: {type: string}
       required: [url]
       additionalProperties: false
+    ObserveQuery:
+      type: object
+      x-embed: true
+      properties:
+        surface: {type: string, description: Only git.}
+        query: {type: object, additionalProperties: true}
+      required: [query]
+      additionalProperties: false
+    ObserveQuestion:
+      type: object
+      x-embed: true
+      properties:
+        name: {type: string}
+        surface: {type: string, description: Only git.}
+        params: {type: object, additionalProperties: true}
+      required: [name]
+      additionalProperties: false
 
     Action:
       type: object

@@ -12,10 +12,13 @@
 #include "engine/mcp/mcp.h"
 #include "engine/model/model.h"
 #include "engine/model/pull/library.h"
+#include "engine/observe/git/sweeper.h"
+#include "engine/observe/observe.h"
 #include "engine/peers/identity.h"
 #include "engine/peers/peers.h"
 #include "engine/pending/pending.h"
 #include "engine/recorder/recorder.h"
+#include "engine/recorder/transcript.h"
 #include "engine/sessions/sessions.h"
 #include "engine/tools/tools.h"
 #include "engine/workflow/run/runs.h"
@@ -49,6 +52,15 @@ static bool open_credentials(engine *self, oa_error *error)
            peers_migrate(self->journal, error) && identity_load(self->journal, &self->arena, &self->endpoint_id, error);
 }
 
+static bool open_observe(engine *self, oa_error *error)
+{
+    (void)error;
+    self->observe = observe_open(self->clock, OBSERVE_DEADLINE_MS);
+    self->git_sweeper = git_sweeper_open(self->home, self->clock);
+    observe_register(self->observe, &git_surface, self->git_sweeper);
+    return true;
+}
+
 static bool open_tools(engine *self, oa_error *error)
 {
     tools_grants *grants = OA_NEW(&self->arena, tools_grants);
@@ -66,6 +78,7 @@ static bool open_tools(engine *self, oa_error *error)
         .pending = self->pending,
         .sandbox = self->sandbox,
         .mcp = self->mcp,
+        .observe = self->observe,
         .serve_flags = self->serve_flags,
     });
     return true;
@@ -147,6 +160,8 @@ static bool open_recorder(engine *self, oa_error *error)
     OA_APPEND(&self->arena, &options.secrets, config->serve->auth_token);
     OA_APPEND(&self->arena, &options.secrets, self->operator_credential);
     self->recorder = recorder_open(&options, error);
+    if (self->recorder)
+        observe_register(self->observe, &transcript_surface, self->recorder);
     return self->recorder != NULL;
 }
 
@@ -224,6 +239,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     find_root,
     open_journal,
     open_credentials,
+    open_observe,
     open_tools,
     open_model,
     open_embedder,
@@ -260,6 +276,7 @@ engine *engine_open(const char *home, const control_config *config, oa_str serve
 
 void engine_begin(engine *self)
 {
+    git_sweeper_begin(self->git_sweeper);
     runs_begin(self->runs);
     recorder_begin(self->recorder);
 }
@@ -290,6 +307,8 @@ void engine_close(engine *self)
     mcp_close(self->mcp);
     pending_close(self->pending);
     workspace_close(self->workspace);
+    git_sweeper_close(self->git_sweeper);
+    observe_close(self->observe);
     journal_close(self->journal);
     sandbox_free(self->sandbox);
 

@@ -27,6 +27,8 @@ typedef struct engine {
     struct workspace *workspace;
     struct pending *pending;
     struct mcp *mcp;
+    struct observe *observe;
+    struct git_sweeper *git_sweeper;
     struct toolbox *toolbox;
     struct registry *kernels;
     struct model *model;

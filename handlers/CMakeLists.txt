@@ -7,6 +7,7 @@ add_subdirectory(gates)
 add_subdirectory(host)
 add_subdirectory(inference)
 add_subdirectory(recorder)
+add_subdirectory(observe)
 add_subdirectory(lab)
 
 # What `conifer-codegen bump` writes for new operations, until it is filled in and moved to its plane.

@@ -7,10 +7,12 @@
 #include "handlers/gates/gates.h"
 #include "handlers/inference/refusal.h"
 #include "handlers/inference/sessions.h"
+#include "handlers/observe/queries.h"
 #include "handlers/recorder/envelope.h"
 #include "handlers/request_log.h"
 #include "host_server.h"
 #include "llamacpp_server.h"
+#include "observe_server.h"
 #include "ollama_server.h"
 #include "openai_server.h"
 #include "responses_server.h"
@@ -22,6 +24,7 @@ static void configure_host_route(void *context, const oa_operation *operation, o
 {
     (void)context;
     external_sessions_configure(operation, hooks);
+    queries_configure(operation, hooks);
     workflows_configure(operation, hooks);
     recorder_configure(operation, hooks);
 }
@@ -29,6 +32,7 @@ static void configure_host_route(void *context, const oa_operation *operation, o
 static const oa_mount mounts[] = {
     {.table = &host_routes, .configure = configure_host_route},
     {.table = &control_routes},
+    {.table = &observe_routes},
     {.table = &openai_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &responses_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &ollama_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},

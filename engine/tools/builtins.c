@@ -53,6 +53,22 @@ const tool *const tool_builtins[] = {
         .kind = TOOLS_GRANT_KIND_NETWORK,
         .run = fetch_url_run,
     },
+    &(const tool){
+        TOOL_NAMED(observe_query),
+        .description =
+            "Count git activity. `query` has measures (commits, merges, authors, lines_added, lines_removed, "
+            "files_changed), dimensions (repo, author, author_email, sha, subject, path), time_range "
+            "{since: \"30d\"}, bucket, filters {field, op, value} and limit.",
+        .kind = TOOLS_GRANT_KIND_OBSERVE,
+        .run = observe_query_run,
+    },
+    &(const tool){
+        TOOL_NAMED(observe_question),
+        .description = "Ask about git history: team_activity, whats_merged_since or contributor_summary. `params` has "
+                       "since (such as \"7d\"), repo and, for a contributor, identity.",
+        .kind = TOOLS_GRANT_KIND_OBSERVE,
+        .run = observe_question_run,
+    },
     NULL,
 };
 

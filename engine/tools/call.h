@@ -93,5 +93,7 @@ bool delete_file_run(tool_call *call);
 bool run_command_run(tool_call *call);
 bool run_command_perform(tool_call *call);
 bool fetch_url_run(tool_call *call);
+bool observe_query_run(tool_call *call);
+bool observe_question_run(tool_call *call);
 
 #endif

@@ -11,6 +11,9 @@
 
 #define TOOL_DEFAULT_OUTPUT_LIMIT ((size_t)16 << 10)
 
+/* The one surface that the `observe` grant opens. */
+#define TOOL_OBSERVED_SURFACE "git"
+
 typedef struct toolbox toolbox;
 struct tool_call;
 
@@ -73,6 +76,7 @@ typedef struct toolbox_parts {
     struct pending *pending;
     struct sandbox *sandbox;
     struct mcp *mcp;
+    struct observe *observe;
     oa_str serve_flags; /* for a fix: the Host's flags but --root and --grant, each after a space */
 } toolbox_parts;
 

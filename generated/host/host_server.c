@@ -620,6 +620,50 @@ static int oa_route_of_hostPeerRevoke(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_observeSurfaces(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_observe_surfaces(&(host_observe_surfaces_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_observeSchema(oa_exchange *exchange, void *bound)
+{
+    const host_observe_schema_args *args = bound;
+    return host_observe_schema(&(host_observe_schema_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .surface = args->surface,
+    });
+}
+
+static int oa_route_of_observeQuery(oa_exchange *exchange, void *bound)
+{
+    const host_observe_query_args *args = bound;
+    return host_observe_query(&(host_observe_query_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_observeQuestion(oa_exchange *exchange, void *bound)
+{
+    const host_observe_question_args *args = bound;
+    return host_observe_question(&(host_observe_question_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .name = args->name,
+        .body = args->body,
+    });
+}
+
 static int oa_route_of_recorderArm(oa_exchange *exchange, void *bound)
 {
     const host_recorder_arm_args *args = bound;
@@ -725,10 +769,14 @@ const oa_route_table host_routes = {
         {.operation = &host_host_peers_list_operation, .serve = oa_route_of_hostPeersList},
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
+        {.operation = &host_observe_surfaces_operation, .serve = oa_route_of_observeSurfaces},
+        {.operation = &host_observe_schema_operation, .serve = oa_route_of_observeSchema},
+        {.operation = &host_observe_query_operation, .serve = oa_route_of_observeQuery},
+        {.operation = &host_observe_question_operation, .serve = oa_route_of_observeQuestion},
         {.operation = &host_recorder_arm_operation, .serve = oa_route_of_recorderArm},
         {.operation = &host_recorder_grants_operation, .serve = oa_route_of_recorderGrants},
         {.operation = &host_recorder_ingest_operation, .serve = oa_route_of_recorderIngest},
         {.operation = &host_recorder_purge_operation, .serve = oa_route_of_recorderPurge},
     },
-    .route_count = 61,
+    .route_count = 65,
 };

@@ -303,6 +303,34 @@ const oa_type tools_fetch_url_descriptor = {
     .field_count = 1,
 };
 
+const oa_type tools_observe_query_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(tools_observe_query),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("surface"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(tools_observe_query, surface)},
+        {.name = OA_STR_INIT("query"), .ref = {.type = &oa_object_descriptor}, .required = true,
+         .offset = offsetof(tools_observe_query, query)},
+    },
+    .field_count = 2,
+};
+
+const oa_type tools_observe_question_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(tools_observe_question),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("name"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(tools_observe_question, name)},
+        {.name = OA_STR_INIT("surface"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(tools_observe_question, surface)},
+        {.name = OA_STR_INIT("params"), .ref = {.type = &oa_object_descriptor, .boxed = true},
+         .offset = offsetof(tools_observe_question, params)},
+    },
+    .field_count = 3,
+};
+
 const oa_type tools_action_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -750,6 +778,110 @@ const oa_json tools_fetch_url_schema = {
             .key = OA_STR_INIT("required"),
             .value = {.kind = OA_JSON_ARRAY,
              .array.items = (const oa_json[]){{.kind = OA_JSON_STRING, .string = OA_STR_INIT("url")}},
+             .array.count = 1},
+        },
+        {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},
+    },
+    .object.count = 4,
+};
+
+const oa_json tools_observe_query_schema = {
+    .kind = OA_JSON_OBJECT,
+    .object.members = (const oa_json_member[]){
+        {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("object")}},
+        {
+            .key = OA_STR_INIT("properties"),
+            .value = {
+                .kind = OA_JSON_OBJECT,
+                .object.members = (const oa_json_member[]){
+                    {
+                        .key = OA_STR_INIT("surface"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("Only git.")}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("query"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("object")}},
+                                {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL, .boolean = true}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                },
+                .object.count = 2,
+            },
+        },
+        {
+            .key = OA_STR_INIT("required"),
+            .value = {.kind = OA_JSON_ARRAY,
+             .array.items = (const oa_json[]){{.kind = OA_JSON_STRING, .string = OA_STR_INIT("query")}},
+             .array.count = 1},
+        },
+        {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},
+    },
+    .object.count = 4,
+};
+
+const oa_json tools_observe_question_schema = {
+    .kind = OA_JSON_OBJECT,
+    .object.members = (const oa_json_member[]){
+        {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("object")}},
+        {
+            .key = OA_STR_INIT("properties"),
+            .value = {
+                .kind = OA_JSON_OBJECT,
+                .object.members = (const oa_json_member[]){
+                    {
+                        .key = OA_STR_INIT("name"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                            },
+                            .object.count = 1,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("surface"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("Only git.")}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("params"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("object")}},
+                                {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL, .boolean = true}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                },
+                .object.count = 3,
+            },
+        },
+        {
+            .key = OA_STR_INIT("required"),
+            .value = {.kind = OA_JSON_ARRAY,
+             .array.items = (const oa_json[]){{.kind = OA_JSON_STRING, .string = OA_STR_INIT("name")}},
              .array.count = 1},
         },
         {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},

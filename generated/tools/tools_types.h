@@ -19,6 +19,8 @@ typedef struct tools_edit_file tools_edit_file;
 typedef struct tools_delete_file tools_delete_file;
 typedef struct tools_run_command tools_run_command;
 typedef struct tools_fetch_url tools_fetch_url;
+typedef struct tools_observe_query tools_observe_query;
+typedef struct tools_observe_question tools_observe_question;
 typedef struct tools_action tools_action;
 typedef struct tools_outcome tools_outcome;
 typedef struct tools_change_details tools_change_details;
@@ -105,6 +107,21 @@ struct tools_fetch_url {
 };
 OA_DECLARE_CODEC(tools_fetch_url)
 
+struct tools_observe_query {
+    /* Only git. */
+    oa_str surface; /* optional */
+    const oa_json *query;
+};
+OA_DECLARE_CODEC(tools_observe_query)
+
+struct tools_observe_question {
+    oa_str name;
+    /* Only git. */
+    oa_str surface; /* optional */
+    const oa_json *params; /* optional */
+};
+OA_DECLARE_CODEC(tools_observe_question)
+
 /* A staged tool call, as the journal keeps it. It runs under the grants that it was staged with. */
 struct tools_action {
     oa_str tool;
@@ -176,6 +193,12 @@ extern const oa_json tools_run_command_schema;
 
 /* The JSON Schema of tools_fetch_url. */
 extern const oa_json tools_fetch_url_schema;
+
+/* The JSON Schema of tools_observe_query. */
+extern const oa_json tools_observe_query_schema;
+
+/* The JSON Schema of tools_observe_question. */
+extern const oa_json tools_observe_question_schema;
 
 OA_END_DECLS
 

@@ -4,6 +4,7 @@
 #include "host_operations.h"
 #include "llamacpp_operations.h"
 #include "oa/router.h"
+#include "observe_operations.h"
 #include "ollama_operations.h"
 #include "openai_operations.h"
 #include "responses_operations.h"
@@ -12,8 +13,8 @@
 
 #include <stdio.h>
 
-static const oa_api *const contracts[] = {&host_api,      &control_api, &search_api,  &openai_api,
-                                          &responses_api, &ollama_api,  &llamacpp_api};
+static const oa_api *const contracts[] = {&host_api,      &control_api, &search_api,   &openai_api,
+                                          &responses_api, &ollama_api,  &llamacpp_api, &observe_api};
 
 /* Any operation may answer these, whether its contract lists them or not. */
 static const int general_refusals[] = {400, 401, 403, 404, 405, 409, 413, 415, 431};
@@ -89,6 +90,9 @@ static oa_content expected_content(const test_request *request, int status, oa_s
         return response->content;
     if (status >= 400 && operation && oa_str_starts_with(oa_cstr(operation->path), "/recorder/v1/"))
         return oa_operation_response(operation, 200)->content;
+    bool is_gate = status == 401 || status == 403;
+    if (operation && !is_gate && oa_str_starts_with(oa_cstr(operation->path), "/observe/v1/"))
+        return operation->responses[0].content;
     if (status >= 400)
         return (oa_content){.media_type = "application/json", .ref = {.type = &control_error_reply_descriptor}};
     return (oa_content){.ref = {.type = request->shape}};

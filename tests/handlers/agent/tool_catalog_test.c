@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#define BUILTINS "read_file list_dir search write_file edit_file delete_file run_command fetch_url"
+#define BUILTINS \
+    "read_file list_dir search write_file edit_file delete_file run_command fetch_url observe_query observe_question"
 
 static const oa_json *entry(const char *name)
 {

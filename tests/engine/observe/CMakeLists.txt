@@ -1,0 +1,1 @@
+conifer_test(observe_guards LINK observe PkgConfig::sqlite)
