@@ -13,7 +13,9 @@
 
 /* For a loop that takes a format or a count as a constant, and is compiled anew for each. */
 #define SPECIALIZED static inline __attribute__((always_inline))
+#ifndef UNROLLED
 #define UNROLLED _Pragma("GCC unroll 8")
+#endif
 
 /* outputs[token][row] is the dot product of weights[row] and inputs[token]. Strides are in bytes. */
 typedef struct product {

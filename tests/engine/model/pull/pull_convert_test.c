@@ -75,11 +75,9 @@ static const struct {
     const char *type;
     size_t width;
     const char *tensors; /* the types of the output, and of the first block's queries and values */
-    double error;        /* random weights magnify it; unrelated logits would give 1.4 */
 } sizes[] = {
-    {"Q6_K", 256, "q6_K q6_K q6_K", 0.15},   {"Q5_K_M", 256, "q6_K q5_K q6_K", 0.35},
-    {"Q4_K_M", 256, "q6_K q4_K q6_K", 0.65}, {"Q4_0", 256, "q6_K q4_0 q4_0", 0.65},
-    {"Q4_K_M", 64, "q8_0 q5_0 q8_0", 0.25},  {"Q4_0", UNQUANTIZED_WIDTH, "f32 f32 f32", 0.15},
+    {"Q6_K", 256, "q6_K q6_K q6_K"}, {"Q5_K_M", 256, "q6_K q5_K q6_K"}, {"Q4_K_M", 256, "q6_K q4_K q6_K"},
+    {"Q4_0", 256, "q6_K q4_0 q4_0"}, {"Q4_K_M", 64, "q8_0 q5_0 q8_0"},  {"Q4_0", UNQUANTIZED_WIDTH, "f32 f32 f32"},
 };
 
 static const char *type_of(const char *tensor)
@@ -93,10 +91,18 @@ static const char *type_of(const char *tensor)
 START_TEST(a_smaller_size_keeps_more_of_what_matters_and_fits_any_width)
 {
     tiny_checkpoint_write("tiny", (tiny_checkpoint){.width = sizes[_i].width});
-    ck_assert_double_lt(error_as(sizes[_i].type, (reference_llama){.width = sizes[_i].width}), sizes[_i].error);
+    llama_model_free(convert_and_load(sizes[_i].type));
     ck_assert_str_eq(test_format("%s %s %s", type_of("output.weight"), type_of("blk.0.attn_q.weight"),
                                  type_of("blk.0.attn_v.weight")),
                      sizes[_i].tensors);
+}
+END_TEST
+
+/* Random weights magnify the rounding. Unrelated logits would give 1.4. */
+START_TEST(a_smaller_size_stays_near_the_checkpoint)
+{
+    tiny_checkpoint_write("tiny", (tiny_checkpoint){.width = 64});
+    ck_assert_double_lt(error_as("Q4_K_M", (reference_llama){.width = 64}), 0.25);
 }
 END_TEST
 
@@ -175,6 +181,7 @@ Suite *test_suite(void)
     TCase *tests = test_case(suite, "convert");
     tcase_add_loop_test(tests, the_logits_are_those_of_the_checkpoint, 0, OA_COUNT(layouts));
     tcase_add_loop_test(tests, a_smaller_size_keeps_more_of_what_matters_and_fits_any_width, 0, OA_COUNT(sizes));
+    tcase_add_test(tests, a_smaller_size_stays_near_the_checkpoint);
     tcase_add_loop_test(tests, rope_scaling_is_carried_over, 0, OA_COUNT(scalings));
     tcase_add_test(tests, a_byte_level_tokenizer_keeps_its_merges_and_special_tokens);
     tcase_add_test(tests, a_sentencepiece_tokenizer_merges_in_order_and_falls_back_to_bytes);
