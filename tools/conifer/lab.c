@@ -1,6 +1,7 @@
 /* conifer lab: registering, binding, comparing and timing kernels. */
 #include "tools/conifer/lab.h"
 
+#include "engine/base/folder.h"
 #include "engine/lab/compiler.h"
 #include "oa/file.h"
 #include "tools/conifer/verbs.h"
@@ -50,8 +51,13 @@ static int register_kernel(cli *cli)
     if (!remote_begin(cli, flags, &client))
         return cli->status;
     const char *path = cli->operands.items[0].ptr;
-    if (!args.body.name.ptr)
+    if (!args.body.name.ptr) {
         args.body.name = stem_of(path);
+        if (!folder_check_name(args.body.name, &cli->error)) {
+            oa_error_add_context(&cli->error, "the kernel cannot be named after its file, so give --name");
+            return cli_report(cli);
+        }
+    }
     host_register_kernel_result result;
     if (!oa_file_read(path, COMPILER_MAX_SOURCE, cli->arena, &args.body.source, &cli->error) ||
         !host_client_register_kernel(&client, &args, cli->arena, &result, &cli->error))

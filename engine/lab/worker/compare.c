@@ -67,10 +67,8 @@ static bool could_be_spoiled(const conifer_call *call, node_op op, int input)
     return tensor->type == CONIFER_F32 && tensor->data != call->output.data && !(op == NODE_MUL_MAT && input == 0);
 }
 
-comparison compare_with_library(binder *owner, const binder_job *job, oa_arena *scratch)
+static comparison compare_call(binder *owner, const binder_job *job, conifer_call call, oa_arena *scratch)
 {
-    conifer_call call;
-    node_describe(job->node, job->kernel->op, &call);
     void *right = library_output(owner, job, scratch);
     const void *before[CONIFER_MAX_INPUTS] = {0};
     for (int i = 0; i < call.input_count; i++)
@@ -82,5 +80,38 @@ comparison compare_with_library(binder *owner, const binder_job *job, oa_arena *
     comparison outcome = {.error = settle_output(&call, right)};
     for (int i = 0; i < call.input_count; i++)
         outcome.spoiled_input |= before[i] && memcmp(before[i], call.inputs[i].data, extent_of(&call.inputs[i])) != 0;
+    return outcome;
+}
+
+static void round_to_bytes(float *block, int64_t length)
+{
+    float peak = 0;
+    for (int64_t i = 0; i < length; i++)
+        peak = MAX(peak, fabsf(block[i]));
+    float step = peak / INT8_MAX;
+    for (int64_t i = 0; i < length && step > 0; i++)
+        block[i] = roundf(block[i] / step) * step;
+}
+
+/*
+ * For a quantised matrix, llama.cpp rounds the activations to 8 bits, which beside an outlier costs several percent.
+ * Both sides get them rounded already, or an exact kernel would be charged with that.
+ */
+comparison compare_with_library(binder *owner, const binder_job *job, oa_arena *scratch)
+{
+    conifer_call call;
+    node_describe(job->node, job->kernel->op, &call);
+    enum ggml_type type = job->node->src[0]->type;
+    if (job->kernel->op != NODE_MUL_MAT || !ggml_is_quantized(type))
+        return compare_call(owner, job, call, scratch);
+
+    const conifer_tensor *activations = &call.inputs[1];
+    const void *exact = oa_arena_copy(scratch, activations->data, extent_of(activations));
+    int64_t block = ggml_blck_size(type);
+    for (int64_t row = 0; row < conifer_row_count(activations); row++)
+        for (int64_t i = 0; i < activations->shape[0]; i += block)
+            round_to_bytes((float *)conifer_row(&call, activations, row) + i, block);
+    comparison outcome = compare_call(owner, job, call, scratch);
+    memcpy(activations->data, exact, extent_of(activations));
     return outcome;
 }

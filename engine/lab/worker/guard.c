@@ -83,10 +83,25 @@ static void accuse(guard_fault fault)
     raise(SIGKILL); /* exiting is a call that would wait for the guard */
 }
 
+static guard_fault fault_behind(int signal_number)
+{
+    switch (signal_number) {
+    case SIGSEGV:
+    case SIGBUS:
+        return GUARD_BAD_ACCESS;
+    case SIGFPE:
+        return GUARD_BAD_DIVISION;
+    case SIGABRT:
+        return GUARD_ABORTED;
+    default:
+        return GUARD_BAD_INSTRUCTION;
+    }
+}
+
 static void on_crash(int number)
 {
     if (guard.suspect)
-        accuse(GUARD_CRASHED);
+        accuse(fault_behind(number));
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -95,7 +110,7 @@ static void on_crash(int number)
 static void on_exiting(void)
 {
     if (guard.threads_inside > 0)
-        accuse(GUARD_CRASHED);
+        accuse(GUARD_EXITED);
     _exit(EXIT_SUCCESS);
 }
 

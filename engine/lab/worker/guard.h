@@ -11,7 +11,11 @@
 #include "oa/error.h"
 
 typedef enum guard_fault {
-    GUARD_CRASHED,
+    GUARD_BAD_ACCESS,
+    GUARD_BAD_INSTRUCTION,
+    GUARD_BAD_DIVISION,
+    GUARD_ABORTED,
+    GUARD_EXITED,
     GUARD_HUNG,
     GUARD_TRESPASSED,
     GUARD_FAULT_COUNT,

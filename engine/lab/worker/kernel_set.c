@@ -17,7 +17,11 @@ typedef struct loaded_library {
 } loaded_library;
 
 static const char *const fault_texts[GUARD_FAULT_COUNT] = {
-    [GUARD_CRASHED] = "crashed",
+    [GUARD_BAD_ACCESS] = "crashed on a bad address or a full stack",
+    [GUARD_BAD_INSTRUCTION] = "crashed on a trap or an instruction that this processor lacks",
+    [GUARD_BAD_DIVISION] = "crashed on an integer division",
+    [GUARD_ABORTED] = "crashed on abort() or a failed assert()",
+    [GUARD_EXITED] = "called exit()",
     [GUARD_HUNG] = "hung",
     [GUARD_TRESPASSED] = "reached for a file, the network or another part of the system",
 };

@@ -23,7 +23,7 @@ typedef struct checker {
     oa_arena scratch;
 } checker;
 
-/* Before a product, llama.cpp rounds the activations to the matrix's precision, and a kernel need not. */
+/* A kernel may round the activations to the matrix's precision, in a way of its own. */
 static double tolerance_of(enum ggml_type type)
 {
     switch (type) {

@@ -22,10 +22,11 @@ static void expect_fault(const char *statement, const char *complaint)
 static const struct {
     const char *statement, *complaint;
 } faults[] = {
-    {"*(volatile int *)8 = 0", "crashed"},
-    {"abort()", "crashed"},
-    {"exit(0)", "crashed"},
-    {"for (;;) *(volatile char *)__builtin_alloca(512) = 0", "crashed"},
+    {"*(volatile int *)8 = 0", "crashed on a bad address"},
+    {"abort()", "crashed on abort()"},
+    {"__builtin_trap()", "crashed on a trap"},
+    {"exit(0)", "called exit()"},
+    {"for (;;) *(volatile char *)__builtin_alloca(512) = 0", "crashed on a bad address or a full stack"},
     {"for (;;) usleep(1000)", "hung"},
 };
 
@@ -61,7 +62,7 @@ END_TEST
 START_TEST(a_fault_while_registering_keeps_the_earlier_version)
 {
     register_and_bind("plus", stub_of("add"));
-    assert_refused(offer("plus", add_that_does("abort()")), 400, "crashed, so it is not registered");
+    assert_refused(offer("plus", add_that_does("abort()")), 400, "assert(), so it is not registered");
     const char *early = test_format("%s__attribute__((constructor)) static void early(void) { fopen(%s, \"w\"); }",
                                     add_that_does(""), quoted(test_path("written")));
     assert_refused(offer("plus", early), 400, "reached for a file");

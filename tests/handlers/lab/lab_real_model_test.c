@@ -7,6 +7,9 @@ static void expect_parity(const char *source)
 {
     lab_report report = registered("kernel", source);
     ck_assert_msg(report.bindable, "%s", lab_report_encode(&report, test_arena()).ptr);
+    /* With room to spare, since larger models have larger outliers. */
+    for (size_t i = 0; i < report.findings.count; i++)
+        ck_assert_double_lt(report.findings.items[i].error.value, report.findings.items[i].tolerance.value / 5);
 }
 
 START_TEST(right_kernels_pass_and_a_wrong_one_does_not)

@@ -34,6 +34,7 @@ START_TEST(failures_set_the_exit_status)
 {
     test_write_file(test_path("broken.c"), "int a = absent;\nint b = missing;\n");
     expect(lab("register", test_path("broken.c")), 1, "\nkernel.c:2:9");
+    expect(lab("register", test_path("my kernel.c")), 1, "give --name");
     test_write_file(test_path("wrong.c"), wrong_add());
     expect(lab("register", test_path("wrong.c")), 1, "cannot be bound");
     expect(lab("parity", "warn"), 0, "warn");
