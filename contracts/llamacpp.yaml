@@ -74,6 +74,9 @@ components:
         n_predict: {type: [integer, 'null'], description: 'Below 0 it sets no limit. 0 gives one token, like 1.'}
         json_schema: {description: A JSON Schema for the reply.}
         stream: {type: [boolean, 'null']}
+        grammar: {type: [string, 'null'], description: Refused unless empty.}
+        n_probs: {type: [integer, 'null'], description: Refused above 0.}
+        logit_bias: {description: Refused unless empty.}
 
     File:
       type: object
@@ -90,7 +93,8 @@ components:
       properties:
         content: {type: string}
         stop: {type: boolean}
-        stop_type: {type: string, enum: [eos, limit], description: A stop sequence counts as `eos`.}
+        stop_type: {type: string, enum: [eos, limit, word], description: An upstream server's `word` counts as `eos`.}
+        stopping_word: {type: string, description: The stop sequence that ended the reply.}
         model: {type: string}
         tokens_predicted: {type: integer}
         tokens_evaluated: {type: integer}

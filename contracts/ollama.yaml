@@ -65,6 +65,22 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Description'}
         default: {$ref: '#/components/responses/Refusal'}
+  /api/pull:
+    post:
+      operationId: pull
+      summary: Succeeds for a model that the Host serves, as programs ask when they start. Downloads nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/ShowRequest'}
+      responses:
+        '200':
+          description: The model is here. This is also a stream's only line.
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Pulled'}
+        default: {$ref: '#/components/responses/Refusal'}
   /api/chat:
     post:
       operationId: chat
@@ -197,6 +213,13 @@ components:
         model: {type: [string, 'null']}
         name: {type: [string, 'null'], description: The older spelling of `model`.}
 
+    Pulled:
+      type: object
+      required: [status]
+      additionalProperties: false
+      properties:
+        status: {const: success}
+
     Description:
       type: object
       required: [modified_at, parameters, template, details, model_info, capabilities]
@@ -231,6 +254,7 @@ components:
         stream: {type: [boolean, 'null'], description: True if absent.}
         format: {$ref: '#/components/schemas/Format'}
         options: {$ref: '#/components/schemas/Options'}
+        logprobs: {type: [boolean, 'null'], description: Refused if true.}
         messages: {type: [array, 'null'], items: {$ref: '#/components/schemas/Message'}}
         tools: {type: [array, 'null'], maxItems: 512, items: {$ref: '#/components/schemas/Tool'}}
 
@@ -277,6 +301,7 @@ components:
         stream: {type: [boolean, 'null'], description: True if absent.}
         format: {$ref: '#/components/schemas/Format'}
         options: {$ref: '#/components/schemas/Options'}
+        logprobs: {type: [boolean, 'null'], description: Refused if true.}
         prompt: {type: [string, 'null']}
         system: {type: [string, 'null']}
         suffix: {type: [string, 'null'], description: 'Unless empty, the model writes what lies before it.'}

@@ -137,11 +137,13 @@ components:
         tool_choice: {$ref: '#/components/schemas/ToolChoice'}
         parallel_tool_calls: {type: [boolean, 'null']}
         response_format: {$ref: '#/components/schemas/Format'}
-        max_tokens: {type: [integer, 'null'], minimum: -1, description: 0 and -1 set no limit.}
+        max_tokens: {type: [integer, 'null'], minimum: -1, description: '-1 sets no limit, and 0 is refused.'}
         max_completion_tokens: {type: [integer, 'null'], minimum: -1}
         n: {type: [integer, 'null'], minimum: 1, maximum: 16}
         logprobs: {type: [boolean, 'null'], description: Refused if true.}
         logit_bias: {type: [object, 'null'], description: Refused unless empty.}
+        functions: {type: [array, 'null'], description: 'The older form of `tools`, refused unless empty.'}
+        audio: {type: [object, 'null'], description: Refused unless null.}
 
     StreamOptions:
       type: [object, 'null']
@@ -203,16 +205,22 @@ components:
     ToolChoice:
       oneOf:
         - {$ref: '#/components/schemas/ToolMode'}
-        - {$ref: '#/components/schemas/NamedTool'}
+        - {$ref: '#/components/schemas/ToolSelection'}
         - {type: 'null'}
 
     ToolMode: {type: string, enum: [none, auto, required]}
 
-    NamedTool:
+    ToolSelection:
       type: object
-      required: [function]
+      description: One function that must be called, or those of `tools` that may be.
       properties:
         function: {$ref: '#/components/schemas/Function'}
+        allowed_tools:
+          type: object
+          required: [mode, tools]
+          properties:
+            mode: {$ref: '#/components/schemas/ToolMode'}
+            tools: {type: array, maxItems: 512, items: {$ref: '#/components/schemas/Tool'}}
 
     Format:
       type: [object, 'null']
@@ -323,7 +331,7 @@ components:
         prompt: {$ref: '#/components/schemas/Texts'}
         suffix: {type: [string, 'null']}
         echo: {type: [boolean, 'null']}
-        max_tokens: {type: [integer, 'null'], minimum: -1, description: '16 if absent; 0 and -1 set no limit.'}
+        max_tokens: {type: [integer, 'null'], minimum: -1, description: '16 if absent; -1 sets no limit, and 0 is refused.'}
         n: {type: [integer, 'null'], minimum: 1, maximum: 16}
         logprobs: {type: [integer, 'null'], description: Refused unless null.}
         logit_bias: {type: [object, 'null'], description: Refused unless empty.}
@@ -332,7 +340,7 @@ components:
       description: One text or several. Token ids are not taken, since they belong to another model's vocabulary.
       oneOf:
         - {type: string}
-        - {type: array, minItems: 1, maxItems: 2048, items: {type: string}}
+        - {type: array, minItems: 1, maxItems: 2048, items: {description: A string.}}
 
     Completion:
       type: object

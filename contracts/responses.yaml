@@ -54,6 +54,9 @@ components:
         previous_response_id: {type: [string, 'null'], description: Refused unless null.}
         conversation: {description: Refused unless null.}
         background: {type: [boolean, 'null'], description: Refused if true.}
+        prompt: {type: [object, 'null'], description: 'A stored template, refused unless null.'}
+        top_logprobs: {type: [integer, 'null'], description: Refused above 0.}
+        metadata: {type: [object, 'null'], description: Comes back in the response.}
 
     InputItem:
       type: object
@@ -97,16 +100,18 @@ components:
     ToolChoice:
       oneOf:
         - {$ref: '#/components/schemas/ToolMode'}
-        - {$ref: '#/components/schemas/NamedTool'}
+        - {$ref: '#/components/schemas/ToolSelection'}
         - {type: 'null'}
 
     ToolMode: {type: string, enum: [none, auto, required]}
 
-    NamedTool:
+    ToolSelection:
       type: object
-      required: [name]
+      description: The `name` of one function that must be called, or the `tools` that may be, with a `mode`.
       properties:
         name: {type: string}
+        mode: {$ref: '#/components/schemas/ToolMode'}
+        tools: {type: array, maxItems: 512, items: {$ref: '#/components/schemas/Tool'}}
 
     Format:
       type: [object, 'null']
@@ -146,6 +151,10 @@ components:
         tool_choice: {$ref: '#/components/schemas/ToolChoice'}
         parallel_tool_calls: {type: boolean}
         store: {const: false}
+        metadata: {type: object, description: This and the next three are as the request set them.}
+        max_output_tokens: {type: integer}
+        temperature: {type: number}
+        top_p: {type: number}
 
     Status: {type: string, enum: [in_progress, completed, incomplete, failed]}
 

@@ -230,6 +230,7 @@ components:
       properties:
         type: {const: done}
         cut_short: {type: boolean, description: A limit ended the reply before the model did.}
+        stopped_by: {type: string, description: The stop sequence that ended it.}
         calls:
           type: array
           items: {$ref: '#/components/schemas/Call'}

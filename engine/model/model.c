@@ -1,18 +1,19 @@
 #include "engine/model/model.h"
 
+#include "engine/base/secret.h"
 #include "engine/model/backend.h"
 #include "engine/model/queue.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdatomic.h>
 
 #define DEFAULT_QUEUE_LIMIT 64
+
+/* With a letter in front, the nine letters and digits that Mistral's templates insist on. */
+#define CALL_ID_BYTES 4
 
 struct model {
     model_backend backend; /* zeroed when there is no model */
     model_queue queue;
-    _Atomic uint64_t calls_named;
 
     pthread_mutex_t lock; /* guards the rest */
     oa_arena arena;
@@ -83,14 +84,14 @@ bool model_load(model *self, bool (*is_cancelled)(void *context), void *context,
            self->backend.load(self->backend.self, (cancellation){is_cancelled, context}, error);
 }
 
-/* A result is matched to its call by id, so each call needs one of its own. */
-static void name_calls(model *self, model_tool_call_list calls, oa_arena *arena)
+/* A result is matched to its call by id, so each call needs its own, even in a conversation that outlives the Host. */
+static void name_calls(model_tool_call_list calls, oa_arena *arena)
 {
     oa_str_list taken = {0};
     for (size_t i = 0; i < calls.count; i++) {
         oa_str *id = &calls.items[i].id;
         while (id->len == 0 || oa_str_list_contains(taken, *id))
-            *id = oa_str_format(arena, "call%05" PRIu64, ++self->calls_named);
+            *id = oa_str_format(arena, "c%s", secret_random_hex(CALL_ID_BYTES, arena).ptr);
         OA_APPEND(arena, &taken, *id);
     }
 }
@@ -143,7 +144,7 @@ bool model_chat(model *self, const model_request *request, oa_arena *arena, mode
         return false;
 
     reply->usage.queue_wait_ms = waited;
-    name_calls(self, reply->tool_calls, arena);
+    name_calls(reply->tool_calls, arena);
     count(self, model_id(self, arena), &reply->usage);
     return true;
 }

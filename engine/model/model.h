@@ -132,6 +132,7 @@ typedef struct model_reply {
     oa_str text; /* never absent; without the model's reasoning */
     model_tool_call_list tool_calls;
     model_finish finish;
+    oa_str stopped_by; /* the one of `stop` that ended it, which an upstream server does not tell */
     model_usage usage;
 } model_reply;
 

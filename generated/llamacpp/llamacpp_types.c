@@ -57,8 +57,18 @@ const oa_type llamacpp_request_descriptor = {
          .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
          .offset = offsetof(llamacpp_request, stream),
          .null_offset = offsetof(llamacpp_request, stream_is_null)},
+        {.name = OA_STR_INIT("grammar"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(llamacpp_request, grammar),
+         .null_offset = offsetof(llamacpp_request, grammar_is_null)},
+        {.name = OA_STR_INIT("n_probs"),
+         .ref = {.type = &oa_integer_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(llamacpp_request, n_probs),
+         .null_offset = offsetof(llamacpp_request, n_probs_is_null)},
+        {.name = OA_STR_INIT("logit_bias"), .ref = {.type = &oa_any_descriptor, .boxed = true},
+         .offset = offsetof(llamacpp_request, logit_bias)},
     },
-    .field_count = 7,
+    .field_count = 10,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(llamacpp_request, extra),
 };
@@ -92,6 +102,8 @@ const oa_type llamacpp_reply_descriptor = {
         {.name = OA_STR_INIT("stop_type"),
          .ref = {.type = &llamacpp_reply_stop_type_descriptor, .boxed = true},
          .offset = offsetof(llamacpp_reply, stop_type)},
+        {.name = OA_STR_INIT("stopping_word"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(llamacpp_reply, stopping_word)},
         {.name = OA_STR_INIT("model"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(llamacpp_reply, model)},
         {.name = OA_STR_INIT("tokens_predicted"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
@@ -103,7 +115,7 @@ const oa_type llamacpp_reply_descriptor = {
         {.name = OA_STR_INIT("timings"), .ref = {.type = &llamacpp_timings_descriptor, .boxed = true},
          .offset = offsetof(llamacpp_reply, timings)},
     },
-    .field_count = 8,
+    .field_count = 9,
 };
 
 const oa_type llamacpp_timings_descriptor = {
@@ -145,6 +157,6 @@ const oa_type llamacpp_error_reply_error_descriptor = {
 const oa_type llamacpp_reply_stop_type_descriptor = {
     .kind = OA_KIND_ENUM,
     .accepts = OA_JSON_STRING,
-    .names = (const oa_str[]){OA_STR_INIT("eos"), OA_STR_INIT("limit")},
-    .name_count = 2,
+    .names = (const oa_str[]){OA_STR_INIT("eos"), OA_STR_INIT("limit"), OA_STR_INIT("word")},
+    .name_count = 3,
 };

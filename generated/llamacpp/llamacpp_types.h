@@ -18,10 +18,11 @@ typedef struct llamacpp_timings llamacpp_timings;
 typedef struct llamacpp_error_reply_error llamacpp_error_reply_error;
 typedef struct llamacpp_file_list llamacpp_file_list;
 
-/* A stop sequence counts as `eos`. */
+/* An upstream server's `word` counts as `eos`. */
 typedef enum llamacpp_reply_stop_type OA_ENUM_BASE {
     LLAMACPP_REPLY_STOP_TYPE_EOS = 1,
     LLAMACPP_REPLY_STOP_TYPE_LIMIT,
+    LLAMACPP_REPLY_STOP_TYPE_WORD,
 } llamacpp_reply_stop_type;
 OA_DECLARE_ENUM(llamacpp_reply_stop_type)
 
@@ -61,6 +62,14 @@ struct llamacpp_request {
     const oa_json *json_schema; /* optional */
     oa_opt_bool stream; /* optional */
     bool stream_is_null;
+    /* Refused unless empty. */
+    oa_str grammar; /* optional */
+    bool grammar_is_null;
+    /* Refused above 0. */
+    oa_opt_int n_probs; /* optional */
+    bool n_probs_is_null;
+    /* Refused unless empty. */
+    const oa_json *logit_bias; /* optional */
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(llamacpp_request)
@@ -77,8 +86,10 @@ OA_DECLARE_CODEC(llamacpp_file)
 struct llamacpp_reply {
     oa_str content;
     bool stop;
-    /* A stop sequence counts as `eos`. */
+    /* An upstream server's `word` counts as `eos`. */
     llamacpp_reply_stop_type stop_type; /* optional */
+    /* The stop sequence that ended the reply. */
+    oa_str stopping_word; /* optional */
     oa_str model; /* optional */
     oa_opt_int tokens_predicted; /* optional */
     oa_opt_int tokens_evaluated; /* optional */

@@ -99,6 +99,25 @@ bool ollama_client_show(
     return oa_client_call(client, &call, arena, error);
 }
 
+static const oa_outlet oa_outlets_of_ollama_pull[] = {
+    {.offset = offsetof(ollama_pull_result, ok)},
+    {.offset = offsetof(ollama_pull_result, default_)},
+};
+
+bool ollama_client_pull(
+    const oa_client *client, const ollama_pull_args *args,
+    oa_arena *arena, ollama_pull_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &ollama_pull_operation,
+        .outlets = oa_outlets_of_ollama_pull,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
 static bool oa_line_of_ollama_chat_ok_x_ndjson(const void *callbacks, const void *slot, oa_error *error)
 {
     const ollama_chat_stream *stream = callbacks;

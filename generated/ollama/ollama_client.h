@@ -97,6 +97,23 @@ bool ollama_client_show(
     const oa_client *client, const ollama_show_args *args,
     oa_arena *arena, ollama_show_result *result, oa_error *error);
 
+typedef struct ollama_pull_result {
+    oa_http_reply http;
+    /* The model is here. This is also a stream's only line. */
+    ollama_pulled *ok;
+    /* Any refusal or failure. A full queue is a 429, and a prompt that is too long a 400. */
+    ollama_error_reply *default_;
+} ollama_pull_result;
+
+/*
+ * pull: POST /api/pull
+ *
+ * Succeeds for a model that the Host serves, as programs ask when they start. Downloads nothing.
+ */
+bool ollama_client_pull(
+    const oa_client *client, const ollama_pull_args *args,
+    oa_arena *arena, ollama_pull_result *result, oa_error *error);
+
 typedef struct ollama_chat_result {
     oa_http_reply http;
     /* The reply, whole or in lines. */

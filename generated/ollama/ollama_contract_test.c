@@ -14,12 +14,13 @@ static const oa_contract_tests tests = {
         {.operation = &ollama_tags_operation, .path = "/api/tags"},
         {.operation = &ollama_ps_operation, .path = "/api/ps"},
         {.operation = &ollama_show_operation, .path = "/api/show"},
+        {.operation = &ollama_pull_operation, .path = "/api/pull"},
         {.operation = &ollama_chat_operation, .path = "/api/chat"},
         {.operation = &ollama_generate_operation, .path = "/api/generate"},
         {.operation = &ollama_embed_operation, .path = "/api/embed"},
         {.operation = &ollama_embeddings_operation, .path = "/api/embeddings"},
     },
-    .route_count = 9,
+    .route_count = 10,
 };
 
 int main(void)

@@ -97,6 +97,30 @@ const oa_operation ollama_show_operation = {
     .response_count = 2,
 };
 
+const oa_operation ollama_pull_operation = {
+    .id = "pull",
+    .method = "POST",
+    .path = "/api/pull",
+    .args_size = sizeof(ollama_pull_args),
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+     .ref = {.type = &ollama_show_request_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &ollama_show_request_descriptor}, .required = true,
+     .offset = offsetof(ollama_pull_args, body)},
+    .responses = (const oa_response[]){
+        {
+            .status = 200,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &ollama_pulled_descriptor}},
+        },
+        {
+            .status = 0,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &ollama_error_reply_descriptor}},
+        },
+    },
+    .response_count = 2,
+};
+
 const oa_operation ollama_chat_operation = {
     .id = "chat",
     .method = "POST",
@@ -206,10 +230,11 @@ const oa_api ollama_api = {
         &ollama_tags_operation,
         &ollama_ps_operation,
         &ollama_show_operation,
+        &ollama_pull_operation,
         &ollama_chat_operation,
         &ollama_generate_operation,
         &ollama_embed_operation,
         &ollama_embeddings_operation,
     },
-    .operation_count = 9,
+    .operation_count = 10,
 };

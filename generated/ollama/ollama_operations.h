@@ -56,6 +56,16 @@ typedef struct ollama_show_args {
 } ollama_show_args;
 
 /*
+ * pull: POST /api/pull
+ *
+ * Succeeds for a model that the Host serves, as programs ask when they start. Downloads nothing.
+ */
+extern const oa_operation ollama_pull_operation;
+typedef struct ollama_pull_args {
+    ollama_show_request body;
+} ollama_pull_args;
+
+/*
  * chat: POST /api/chat
  *
  * Generates the assistant's next message. With no messages, only loads the model.

@@ -56,6 +56,17 @@ static int oa_route_of_show(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_pull(oa_exchange *exchange, void *bound)
+{
+    const ollama_pull_args *args = bound;
+    return ollama_pull(&(ollama_pull_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
 static int oa_route_of_chat(oa_exchange *exchange, void *bound)
 {
     const ollama_chat_args *args = bound;
@@ -108,10 +119,11 @@ const oa_route_table ollama_routes = {
         {.operation = &ollama_tags_operation, .serve = oa_route_of_tags},
         {.operation = &ollama_ps_operation, .serve = oa_route_of_ps},
         {.operation = &ollama_show_operation, .serve = oa_route_of_show},
+        {.operation = &ollama_pull_operation, .serve = oa_route_of_pull},
         {.operation = &ollama_chat_operation, .serve = oa_route_of_chat},
         {.operation = &ollama_generate_operation, .serve = oa_route_of_generate},
         {.operation = &ollama_embed_operation, .serve = oa_route_of_embed},
         {.operation = &ollama_embeddings_operation, .serve = oa_route_of_embeddings},
     },
-    .route_count = 9,
+    .route_count = 10,
 };

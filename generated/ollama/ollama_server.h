@@ -142,6 +142,33 @@ static inline int ollama_show_default(ollama_show_call *call, int status, const 
 }
 
 /*
+ * pull: POST /api/pull
+ *
+ * Succeeds for a model that the Host serves, as programs ask when they start. Downloads nothing.
+ */
+typedef struct ollama_pull_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    ollama_show_request body;
+} ollama_pull_call;
+
+int ollama_pull(ollama_pull_call *call);
+
+/* The model is here. This is also a stream's only line. */
+static inline int ollama_pull_ok(ollama_pull_call *call, const ollama_pulled *body)
+{
+    return oa_reply(call->exchange, 200, &ollama_pull_operation.responses[0].content, body);
+}
+
+/* Any refusal or failure. A full queue is a 429, and a prompt that is too long a 400. */
+static inline int ollama_pull_default(ollama_pull_call *call, int status, const ollama_error_reply *body)
+{
+    return oa_reply(call->exchange, status, &ollama_pull_operation.responses[1].content, body);
+}
+
+/*
  * chat: POST /api/chat
  *
  * Generates the assistant's next message. With no messages, only loads the model.

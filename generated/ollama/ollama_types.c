@@ -155,6 +155,27 @@ const oa_type ollama_show_request_descriptor = {
     .extra_offset = offsetof(ollama_show_request, extra),
 };
 
+const oa_type ollama_pulled_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(ollama_pulled),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("status"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("success")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+    },
+    .field_count = 1,
+};
+
 const oa_type ollama_description_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -235,6 +256,10 @@ const oa_type ollama_chat_request_descriptor = {
          .ref = {.type = &ollama_options_descriptor, .nullable = true, .boxed = true},
          .offset = offsetof(ollama_chat_request, options),
          .null_offset = offsetof(ollama_chat_request, options_is_null)},
+        {.name = OA_STR_INIT("logprobs"),
+         .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(ollama_chat_request, logprobs),
+         .null_offset = offsetof(ollama_chat_request, logprobs_is_null)},
         {
             .name = OA_STR_INIT("messages"),
             .ref = {
@@ -265,7 +290,7 @@ const oa_type ollama_chat_request_descriptor = {
             .null_offset = offsetof(ollama_chat_request, tools_is_null),
         },
     },
-    .field_count = 6,
+    .field_count = 7,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(ollama_chat_request, extra),
 };
@@ -370,6 +395,10 @@ const oa_type ollama_generate_request_descriptor = {
          .ref = {.type = &ollama_options_descriptor, .nullable = true, .boxed = true},
          .offset = offsetof(ollama_generate_request, options),
          .null_offset = offsetof(ollama_generate_request, options_is_null)},
+        {.name = OA_STR_INIT("logprobs"),
+         .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(ollama_generate_request, logprobs),
+         .null_offset = offsetof(ollama_generate_request, logprobs_is_null)},
         {.name = OA_STR_INIT("prompt"),
          .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
          .offset = offsetof(ollama_generate_request, prompt),
@@ -418,7 +447,7 @@ const oa_type ollama_generate_request_descriptor = {
             .null_offset = offsetof(ollama_generate_request, context_is_null),
         },
     },
-    .field_count = 11,
+    .field_count = 12,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(ollama_generate_request, extra),
 };

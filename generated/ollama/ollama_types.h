@@ -16,6 +16,7 @@ typedef struct ollama_models ollama_models;
 typedef struct ollama_model ollama_model;
 typedef struct ollama_details ollama_details;
 typedef struct ollama_show_request ollama_show_request;
+typedef struct ollama_pulled ollama_pulled;
 typedef struct ollama_description ollama_description;
 typedef struct ollama_options ollama_options;
 typedef struct ollama_chat_request ollama_chat_request;
@@ -138,6 +139,12 @@ struct ollama_show_request {
 };
 OA_DECLARE_CODEC(ollama_show_request)
 
+struct ollama_pulled {
+    /* status is always "success". */
+    char unused;
+};
+OA_DECLARE_CODEC(ollama_pulled)
+
 /* Also FAMILY.context_length and FAMILY.embedding_length. */
 struct ollama_description_model_info {
     oa_str general_architecture; /* optional */
@@ -178,6 +185,9 @@ struct ollama_chat_request {
     const oa_json *format; /* optional */
     ollama_options *options; /* optional */
     bool options_is_null;
+    /* Refused if true. */
+    oa_opt_bool logprobs; /* optional */
+    bool logprobs_is_null;
     ollama_message_list messages; /* optional */
     bool messages_is_null;
     ollama_tool_list tools; /* optional */
@@ -246,6 +256,9 @@ struct ollama_generate_request {
     const oa_json *format; /* optional */
     ollama_options *options; /* optional */
     bool options_is_null;
+    /* Refused if true. */
+    oa_opt_bool logprobs; /* optional */
+    bool logprobs_is_null;
     oa_str prompt; /* optional */
     bool prompt_is_null;
     oa_str system; /* optional */

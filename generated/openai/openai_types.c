@@ -195,8 +195,28 @@ const oa_type openai_chat_request_descriptor = {
              .boxed = true},
             .offset = offsetof(openai_chat_request, logit_bias),
         },
+        {
+            .name = OA_STR_INIT("functions"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_NULL | OA_JSON_ARRAY,
+                    .item = {.type = &oa_any_descriptor},
+                },
+                .nullable = true,
+                .boxed = true,
+            },
+            .offset = offsetof(openai_chat_request, functions),
+            .null_offset = offsetof(openai_chat_request, functions_is_null),
+        },
+        {
+            .name = OA_STR_INIT("audio"),
+            .ref = {.type = &(const oa_type){.kind = OA_KIND_ANY, .accepts = OA_JSON_NULL | OA_JSON_OBJECT},
+             .boxed = true},
+            .offset = offsetof(openai_chat_request, audio),
+        },
     },
-    .field_count = 13,
+    .field_count = 15,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(openai_chat_request, extra),
 };
@@ -356,7 +376,7 @@ const oa_type openai_tool_choice_descriptor = {
     .size = sizeof(openai_tool_choice),
     .variants = (const oa_variant[]){
         {.name = "ToolMode", .ref = {.type = &openai_tool_mode_descriptor}},
-        {.name = "NamedTool", .ref = {.type = &openai_named_tool_descriptor}},
+        {.name = "ToolSelection", .ref = {.type = &openai_tool_selection_descriptor}},
     },
     .variant_count = 2,
     .variant_offset = offsetof(openai_tool_choice, unrecognized),
@@ -370,17 +390,20 @@ const oa_type openai_tool_mode_descriptor = {
     .name_count = 3,
 };
 
-const oa_type openai_named_tool_descriptor = {
+const oa_type openai_tool_selection_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
-    .size = sizeof(openai_named_tool),
+    .size = sizeof(openai_tool_selection),
     .fields = (const oa_field[]){
-        {.name = OA_STR_INIT("function"), .ref = {.type = &openai_function_descriptor}, .required = true,
-         .offset = offsetof(openai_named_tool, function)},
+        {.name = OA_STR_INIT("function"), .ref = {.type = &openai_function_descriptor, .boxed = true},
+         .offset = offsetof(openai_tool_selection, function)},
+        {.name = OA_STR_INIT("allowed_tools"),
+         .ref = {.type = &openai_tool_selection_allowed_tools_descriptor, .boxed = true},
+         .offset = offsetof(openai_tool_selection, allowed_tools)},
     },
-    .field_count = 1,
+    .field_count = 2,
     .extra = {.type = &oa_any_descriptor},
-    .extra_offset = offsetof(openai_named_tool, extra),
+    .extra_offset = offsetof(openai_tool_selection, extra),
 };
 
 const oa_type openai_format_descriptor = {
@@ -651,7 +674,7 @@ const oa_type openai_texts_descriptor = {
                 .type = &(const oa_type){
                     .kind = OA_KIND_LIST,
                     .accepts = OA_JSON_ARRAY,
-                    .item = {.type = &oa_string_descriptor},
+                    .item = {.type = &oa_any_descriptor},
                     .rules = &(const oa_rules){.item_count = {.min = 1, .max = 2048, .has_max = true}},
                 },
             },
@@ -1487,6 +1510,32 @@ const oa_type openai_earlier_call_function_descriptor = {
     .field_count = 2,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(openai_earlier_call_function, extra),
+};
+
+const oa_type openai_tool_selection_allowed_tools_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(openai_tool_selection_allowed_tools),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("mode"), .ref = {.type = &openai_tool_mode_descriptor}, .required = true,
+         .offset = offsetof(openai_tool_selection_allowed_tools, mode)},
+        {
+            .name = OA_STR_INIT("tools"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &openai_tool_descriptor},
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 512, .has_max = true}},
+                },
+            },
+            .required = true,
+            .offset = offsetof(openai_tool_selection_allowed_tools, tools),
+        },
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(openai_tool_selection_allowed_tools, extra),
 };
 
 const oa_type openai_format_type_descriptor = {

@@ -22,7 +22,7 @@ typedef struct openai_earlier_call openai_earlier_call;
 typedef struct openai_tool openai_tool;
 typedef struct openai_function openai_function;
 typedef struct openai_tool_choice openai_tool_choice;
-typedef struct openai_named_tool openai_named_tool;
+typedef struct openai_tool_selection openai_tool_selection;
 typedef struct openai_format openai_format;
 typedef struct openai_chat openai_chat;
 typedef struct openai_chat_choice openai_chat_choice;
@@ -58,6 +58,7 @@ typedef struct openai_upstream_models openai_upstream_models;
 typedef struct openai_upstream_model openai_upstream_model;
 typedef struct openai_error_reply_error openai_error_reply_error;
 typedef struct openai_earlier_call_function openai_earlier_call_function;
+typedef struct openai_tool_selection_allowed_tools openai_tool_selection_allowed_tools;
 typedef struct openai_format_json_schema openai_format_json_schema;
 typedef struct openai_chat_choice_message openai_chat_choice_message;
 typedef struct openai_call_function openai_call_function;
@@ -256,7 +257,7 @@ struct openai_chat_request {
     bool parallel_tool_calls_is_null;
     openai_format *response_format; /* optional */
     bool response_format_is_null;
-    /* 0 and -1 set no limit. */
+    /* -1 sets no limit, and 0 is refused. */
     oa_opt_int max_tokens; /* optional */
     bool max_tokens_is_null;
     oa_opt_int max_completion_tokens; /* optional */
@@ -268,6 +269,11 @@ struct openai_chat_request {
     bool logprobs_is_null;
     /* Refused unless empty. */
     const oa_json *logit_bias; /* optional */
+    /* The older form of `tools`, refused unless empty. */
+    oa_json_list functions; /* optional */
+    bool functions_is_null;
+    /* Refused unless null. */
+    const oa_json *audio; /* optional */
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(openai_chat_request)
@@ -350,22 +356,24 @@ struct openai_function {
 };
 OA_DECLARE_CODEC(openai_function)
 
-struct openai_named_tool {
-    openai_function function;
+/* One function that must be called, or those of `tools` that may be. */
+struct openai_tool_selection {
+    openai_function *function; /* optional */
+    openai_tool_selection_allowed_tools *allowed_tools; /* optional */
     oa_json_map extra;
 };
-OA_DECLARE_CODEC(openai_named_tool)
+OA_DECLARE_CODEC(openai_tool_selection)
 
 typedef enum openai_tool_choice_which OA_ENUM_BASE {
     OPENAI_TOOL_CHOICE_IS_TOOL_MODE = 1,
-    OPENAI_TOOL_CHOICE_IS_NAMED_TOOL,
+    OPENAI_TOOL_CHOICE_IS_TOOL_SELECTION,
 } openai_tool_choice_which;
 
 struct openai_tool_choice {
     openai_tool_choice_which which;
     union {
         openai_tool_mode tool_mode;
-        openai_named_tool named_tool;
+        openai_tool_selection tool_selection;
         const oa_json *unrecognized;
     };
 };
@@ -469,7 +477,7 @@ struct openai_texts {
     openai_texts_which which;
     union {
         oa_str string;
-        oa_str_list array;
+        oa_json_list array;
         const oa_json *unrecognized;
     };
 };
@@ -489,7 +497,7 @@ struct openai_completion_request {
     bool suffix_is_null;
     oa_opt_bool echo; /* optional */
     bool echo_is_null;
-    /* 16 if absent; 0 and -1 set no limit. */
+    /* 16 if absent; -1 sets no limit, and 0 is refused. */
     oa_opt_int max_tokens; /* optional */
     bool max_tokens_is_null;
     oa_opt_int n; /* optional */
@@ -795,6 +803,13 @@ struct openai_upstream_model {
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(openai_upstream_model)
+
+struct openai_tool_selection_allowed_tools {
+    openai_tool_mode mode;
+    openai_tool_list tools;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(openai_tool_selection_allowed_tools)
 
 struct openai_format_json_schema {
     /* A JSON Schema for the reply. */

@@ -75,8 +75,24 @@ const oa_type responses_request_descriptor = {
          .ref = {.type = &oa_bool_descriptor, .nullable = true, .boxed = true},
          .offset = offsetof(responses_request, background),
          .null_offset = offsetof(responses_request, background_is_null)},
+        {
+            .name = OA_STR_INIT("prompt"),
+            .ref = {.type = &(const oa_type){.kind = OA_KIND_ANY, .accepts = OA_JSON_NULL | OA_JSON_OBJECT},
+             .boxed = true},
+            .offset = offsetof(responses_request, prompt),
+        },
+        {.name = OA_STR_INIT("top_logprobs"),
+         .ref = {.type = &oa_integer_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(responses_request, top_logprobs),
+         .null_offset = offsetof(responses_request, top_logprobs_is_null)},
+        {
+            .name = OA_STR_INIT("metadata"),
+            .ref = {.type = &(const oa_type){.kind = OA_KIND_ANY, .accepts = OA_JSON_NULL | OA_JSON_OBJECT},
+             .boxed = true},
+            .offset = offsetof(responses_request, metadata),
+        },
     },
-    .field_count = 12,
+    .field_count = 15,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(responses_request, extra),
 };
@@ -188,7 +204,7 @@ const oa_type responses_tool_choice_descriptor = {
     .size = sizeof(responses_tool_choice),
     .variants = (const oa_variant[]){
         {.name = "ToolMode", .ref = {.type = &responses_tool_mode_descriptor}},
-        {.name = "NamedTool", .ref = {.type = &responses_named_tool_descriptor}},
+        {.name = "ToolSelection", .ref = {.type = &responses_tool_selection_descriptor}},
     },
     .variant_count = 2,
     .variant_offset = offsetof(responses_tool_choice, unrecognized),
@@ -202,17 +218,32 @@ const oa_type responses_tool_mode_descriptor = {
     .name_count = 3,
 };
 
-const oa_type responses_named_tool_descriptor = {
+const oa_type responses_tool_selection_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
-    .size = sizeof(responses_named_tool),
+    .size = sizeof(responses_tool_selection),
     .fields = (const oa_field[]){
-        {.name = OA_STR_INIT("name"), .ref = {.type = &oa_string_descriptor}, .required = true,
-         .offset = offsetof(responses_named_tool, name)},
+        {.name = OA_STR_INIT("name"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(responses_tool_selection, name)},
+        {.name = OA_STR_INIT("mode"), .ref = {.type = &responses_tool_mode_descriptor, .boxed = true},
+         .offset = offsetof(responses_tool_selection, mode)},
+        {
+            .name = OA_STR_INIT("tools"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &responses_tool_descriptor},
+                    .rules = &(const oa_rules){.item_count = {.min = 0, .max = 512, .has_max = true}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(responses_tool_selection, tools),
+        },
     },
-    .field_count = 1,
+    .field_count = 3,
     .extra = {.type = &oa_any_descriptor},
-    .extra_offset = offsetof(responses_named_tool, extra),
+    .extra_offset = offsetof(responses_tool_selection, extra),
 };
 
 const oa_type responses_format_descriptor = {
@@ -308,8 +339,16 @@ const oa_type responses_response_descriptor = {
             .required = true,
             .implied = true,
         },
+        {.name = OA_STR_INIT("metadata"), .ref = {.type = &oa_object_descriptor, .boxed = true},
+         .offset = offsetof(responses_response, metadata)},
+        {.name = OA_STR_INIT("max_output_tokens"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
+         .offset = offsetof(responses_response, max_output_tokens)},
+        {.name = OA_STR_INIT("temperature"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(responses_response, temperature)},
+        {.name = OA_STR_INIT("top_p"), .ref = {.type = &oa_number_descriptor, .boxed = true},
+         .offset = offsetof(responses_response, top_p)},
     },
-    .field_count = 14,
+    .field_count = 18,
 };
 
 const oa_type responses_status_descriptor = {

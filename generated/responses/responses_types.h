@@ -16,7 +16,7 @@ typedef struct responses_content responses_content;
 typedef struct responses_part responses_part;
 typedef struct responses_tool responses_tool;
 typedef struct responses_tool_choice responses_tool_choice;
-typedef struct responses_named_tool responses_named_tool;
+typedef struct responses_tool_selection responses_tool_selection;
 typedef struct responses_format responses_format;
 typedef struct responses_response responses_response;
 typedef struct responses_usage responses_usage;
@@ -154,6 +154,13 @@ struct responses_request {
     /* Refused if true. */
     oa_opt_bool background; /* optional */
     bool background_is_null;
+    /* A stored template, refused unless null. */
+    const oa_json *prompt; /* optional */
+    /* Refused above 0. */
+    oa_opt_int top_logprobs; /* optional */
+    bool top_logprobs_is_null;
+    /* Comes back in the response. */
+    const oa_json *metadata; /* optional */
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(responses_request)
@@ -214,22 +221,25 @@ struct responses_tool {
 };
 OA_DECLARE_CODEC(responses_tool)
 
-struct responses_named_tool {
-    oa_str name;
+/* The `name` of one function that must be called, or the `tools` that may be, with a `mode`. */
+struct responses_tool_selection {
+    oa_str name; /* optional */
+    responses_tool_mode mode; /* optional */
+    responses_tool_list tools; /* optional */
     oa_json_map extra;
 };
-OA_DECLARE_CODEC(responses_named_tool)
+OA_DECLARE_CODEC(responses_tool_selection)
 
 typedef enum responses_tool_choice_which OA_ENUM_BASE {
     RESPONSES_TOOL_CHOICE_IS_TOOL_MODE = 1,
-    RESPONSES_TOOL_CHOICE_IS_NAMED_TOOL,
+    RESPONSES_TOOL_CHOICE_IS_TOOL_SELECTION,
 } responses_tool_choice_which;
 
 struct responses_tool_choice {
     responses_tool_choice_which which;
     union {
         responses_tool_mode tool_mode;
-        responses_named_tool named_tool;
+        responses_tool_selection tool_selection;
         const oa_json *unrecognized;
     };
 };
@@ -258,6 +268,11 @@ struct responses_response {
     responses_tool_choice *tool_choice; /* null when unset */
     bool parallel_tool_calls;
     /* store is always false. */
+    /* This and the next three are as the request set them. */
+    const oa_json *metadata; /* optional */
+    oa_opt_int max_output_tokens; /* optional */
+    oa_opt_number temperature; /* optional */
+    oa_opt_number top_p; /* optional */
 };
 OA_DECLARE_CODEC(responses_response)
 

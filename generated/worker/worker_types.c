@@ -526,6 +526,8 @@ const oa_type worker_done_descriptor = {
         },
         {.name = OA_STR_INIT("cut_short"), .ref = {.type = &oa_bool_descriptor}, .required = true,
          .offset = offsetof(worker_done, cut_short)},
+        {.name = OA_STR_INIT("stopped_by"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(worker_done, stopped_by)},
         {
             .name = OA_STR_INIT("calls"),
             .ref = {
@@ -549,7 +551,7 @@ const oa_type worker_done_descriptor = {
         {.name = OA_STR_INIT("decode_ms"), .ref = {.type = &oa_number_descriptor}, .required = true,
          .offset = offsetof(worker_done, decode_ms)},
     },
-    .field_count = 8,
+    .field_count = 9,
 };
 
 const oa_type worker_obeyed_descriptor = {

@@ -238,6 +238,8 @@ struct worker_done {
     /* type is always "done". */
     /* A limit ended the reply before the model did. */
     bool cut_short;
+    /* The stop sequence that ended it. */
+    oa_str stopped_by; /* optional */
     worker_call_list calls;
     int64_t prompt_tokens;
     int64_t completion_tokens;

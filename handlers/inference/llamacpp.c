@@ -22,7 +22,10 @@ static model_prompt gap_of(const llamacpp_request *body, oa_arena *arena)
 static bool read_request(oa_exchange *exchange, const llamacpp_request *body, model_request *request, oa_error *error)
 {
     request->max_tokens = body->n_predict.set && body->n_predict.value == 0 ? 1 : request_token_limit(body->n_predict);
-    return request_read_sampling(request, oa_exchange_json(exchange), "", oa_exchange_arena(exchange), error) &&
+    bool is_biased = oa_json_items(body->logit_bias).count + oa_json_members(body->logit_bias).count > 0;
+    return request_lacks(body->grammar.len > 0, "`grammar`; describe the reply with `json_schema`", error) &&
+           request_lacks(body->n_probs.value > 0, "n_probs", error) && request_lacks(is_biased, "logit_bias", error) &&
+           request_read_sampling(request, oa_exchange_json(exchange), "", oa_exchange_arena(exchange), error) &&
            (!body->json_schema || oa_json_is(body->json_schema, OA_JSON_NULL) ||
             request_set_json(request, body->json_schema, error));
 }
@@ -52,6 +55,13 @@ static llamacpp_timings timings_of(const model_usage *usage)
     };
 }
 
+static llamacpp_reply_stop_type stop_type_of(const model_reply *reply)
+{
+    if (reply->stopped_by.ptr)
+        return LLAMACPP_REPLY_STOP_TYPE_WORD;
+    return reply->finish == MODEL_FINISH_LENGTH ? LLAMACPP_REPLY_STOP_TYPE_LIMIT : LLAMACPP_REPLY_STOP_TYPE_EOS;
+}
+
 static int finish(const generation *work)
 {
     const model_reply *reply = &work->replies[0];
@@ -59,8 +69,8 @@ static int finish(const generation *work)
     llamacpp_reply last = {
         .content = work->on_text ? OA_STR("") : reply->text,
         .stop = true,
-        .stop_type =
-            reply->finish == MODEL_FINISH_LENGTH ? LLAMACPP_REPLY_STOP_TYPE_LIMIT : LLAMACPP_REPLY_STOP_TYPE_EOS,
+        .stop_type = stop_type_of(reply),
+        .stopping_word = reply->stopped_by,
         .model = work->model,
         .tokens_predicted = oa_some_int(reply->usage.completion_tokens),
         .tokens_evaluated = oa_some_int(reply->usage.prompt_tokens),

@@ -58,10 +58,11 @@ static const oa_json *body_of(protocol spoken, int status, const oa_error *error
         llamacpp_error_reply reply = {.error = {.code = status, .message = message, .type = type}};
         return llamacpp_error_reply_to_json(&reply, arena);
     }
+    oa_str at = error->violations.count > 0 ? error->violations.items[0].path : (oa_str){0};
     openai_error_reply_error details = {
         .message = message,
         .type = type_of(status),
-        .param = error->violations.count > 0 ? error->violations.items[0].path : (oa_str){0},
+        .param = at.len > 0 ? at : (oa_str){0},
         .code = oa_cstr(overflows ? "context_length_exceeded" : oa_status_code(status)),
     };
     return openai_error_reply_to_json(&(openai_error_reply){.error = details}, arena);

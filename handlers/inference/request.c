@@ -87,17 +87,37 @@ bool request_set_tool_mode(model_request *request, oa_str mode, oa_error *error)
            oa_fail(error, OA_ERROR_INVALID, "tool_choice requires a call, but `tools` has no function");
 }
 
+static model_tool *find_tool(model_tool_list tools, oa_str name, oa_error *error)
+{
+    for (size_t i = 0; i < tools.count; i++)
+        if (oa_str_equal(tools.items[i].name, name))
+            return &tools.items[i];
+    oa_error_set(error, OA_ERROR_INVALID, "tool_choice names `%.*s`, which is not in `tools`",
+                 OA_STR_ARG(oa_utf8_truncate(name, MAX_QUOTED)));
+    return NULL;
+}
+
 bool request_require_tool(model_request *request, oa_str name, oa_error *error)
 {
-    for (size_t i = 0; i < request->tools.count; i++) {
-        if (oa_str_equal(request->tools.items[i].name, name)) {
-            request->tools = (model_tool_list){.items = &request->tools.items[i], .count = 1};
-            request->must_call = request->one_call = true;
-            return true;
-        }
+    model_tool *named = find_tool(request->tools, name, error);
+    if (!named)
+        return false;
+    request->tools = (model_tool_list){.items = named, .count = 1};
+    request->must_call = request->one_call = true;
+    return true;
+}
+
+bool request_allow_tools(model_request *request, oa_str_list names, oa_arena *arena, oa_error *error)
+{
+    model_tool_list allowed = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        const model_tool *named = find_tool(request->tools, names.items[i], error);
+        if (!named)
+            return false;
+        OA_APPEND(arena, &allowed, *named);
     }
-    return oa_fail(error, OA_ERROR_INVALID, "tool_choice names `%.*s`, which is not in `tools`",
-                   OA_STR_ARG(oa_utf8_truncate(name, MAX_QUOTED)));
+    request->tools = allowed;
+    return true;
 }
 
 bool request_set_json(model_request *request, const oa_json *schema, oa_error *error)

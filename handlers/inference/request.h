@@ -24,6 +24,9 @@ bool request_add_tool(model_request *request, model_tool offered, oa_arena *aren
 bool request_set_tool_mode(model_request *request, oa_str mode, oa_error *error);
 bool request_require_tool(model_request *request, oa_str name, oa_error *error);
 
+/* Keeps only the tools of these names, as `allowed_tools` asks. */
+bool request_allow_tools(model_request *request, oa_str_list names, oa_arena *arena, oa_error *error);
+
 /* Asks for JSON. `schema` may be NULL or null. */
 bool request_set_json(model_request *request, const oa_json *schema, oa_error *error);
 

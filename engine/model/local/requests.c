@@ -75,7 +75,7 @@ static worker_command command_for(const model_request *request, oa_arena *arena)
 
 static model_reply reply_of(const worker_done *done, oa_str text, oa_arena *arena)
 {
-    model_reply reply = {.text = text};
+    model_reply reply = {.text = text, .stopped_by = done->stopped_by};
     for (size_t i = 0; i < done->calls.count; i++)
         *OA_PUSH(arena, &reply.tool_calls) = (model_tool_call){
             .name = done->calls.items[i].name,

@@ -32,7 +32,7 @@ static void send_new_text(generation *self)
 
 static bool has_ended(const generation *self)
 {
-    return self->reply.state == REPLY_ENDED || self->stops.has_stopped ||
+    return self->reply.state == REPLY_ENDED || self->stops.stopped_by.ptr ||
            (self->chat->one_call && self->reply.calls.count > 0);
 }
 
@@ -101,6 +101,7 @@ static bool write_reply(generation *self, oa_error *error)
     reply_reader_finish(&self->reply);
     send_new_text(self);
     self->done->calls = self->reply.calls;
+    self->done->stopped_by = self->stops.stopped_by;
     return true;
 }
 

@@ -10,6 +10,9 @@
 #define MAX_REFERENCES 256
 #define MAX_DEPTH 64
 
+/* The context bounds the tools' schemas, but a reply's is no part of the prompt. */
+#define MAX_REPLY_SCHEMA_KIB 256
+
 /* A string holds no surrogate but in a pair, and a number stays finite, so that the JSON parser takes them. */
 static const char json_rules[] =
     "colon ::= \":\" \" \"?\n"
@@ -46,6 +49,7 @@ typedef struct grammar {
     size_t rule_count;
     int depth;
     const oa_json *root; /* the schema of the tool at hand */
+    const char *mistake; /* the last that was met in a schema, whose place then takes any value */
     struct {
         OA_LIST_OF(reference);
     } references;
@@ -142,9 +146,21 @@ static const char *number_for(grammar *self, const oa_json *schema, bool is_whol
     return is_whole ? "integer" : "number";
 }
 
+static const char *tuple_for(grammar *self, oa_json_array places)
+{
+    oa_buf items = {.arena = self->arena};
+    for (size_t i = 0; i < places.count; i++)
+        oa_buf_printf(&items, "%s%s", i > 0 ? " comma " : "", expression_for(self, &places.items[i]));
+    return format(self, "\"[\" %s \"]\"", oa_buf_str(&items).ptr);
+}
+
 static const char *array_for(grammar *self, const oa_json *schema)
 {
+    const oa_json *prefix = oa_json_get(schema, "prefixItems");
+    oa_json_array places = oa_json_items(prefix ? prefix : oa_json_get(schema, "items"));
     repeat count = repeat_of(schema, "minItems", "maxItems");
+    if (places.count > 0 && (size_t)count.min <= places.count && (count.max < 0 || (size_t)count.max >= places.count))
+        return tuple_for(self, places);
     if (count.max == 0)
         return "\"[]\"";
     const char *item = rule_of(self, expression_for(self, oa_json_get(schema, "items")));
@@ -163,13 +179,32 @@ static const char *map_for(grammar *self, const oa_json *schema)
     return format(self, "\"{\" (%s (comma %s)*)? \"}\"", member, member);
 }
 
+/* Those that `properties` describes, and then those that only `required` names. */
+static oa_json_object members_of(grammar *self, const oa_json *schema)
+{
+    oa_json_object described = schema_properties(schema);
+    oa_json_array required = oa_json_items(oa_json_get(schema, "required"));
+    const oa_json *others = oa_json_get(schema, "additionalProperties");
+    oa_json_member *members = OA_NEW_ARRAY(self->arena, oa_json_member, described.count + required.count);
+    oa_json all = {.kind = OA_JSON_OBJECT, .object = {.members = members}};
+    for (size_t i = 0; i < described.count; i++)
+        members[all.object.count++] = described.members[i];
+    for (size_t i = 0; i < required.count; i++) {
+        oa_str name = oa_json_string(&required.items[i]);
+        if (name.ptr && !oa_json_find(&all, name))
+            members[all.object.count++] =
+                (oa_json_member){.key = name, .value = others ? *others : (oa_json){.kind = OA_JSON_OBJECT}};
+    }
+    return all.object;
+}
+
 /*
  * Members come in the schema's order, and optional ones may be skipped. Going backwards, `opening` is the rest of an
  * object in which nothing is written yet, and `following` the rest after some member, where each needs a comma.
  */
 static const char *object_for(grammar *self, const oa_json *schema)
 {
-    oa_json_object properties = schema_properties(schema);
+    oa_json_object properties = members_of(self, schema);
     if (properties.count == 0)
         return map_for(self, schema);
     const char *opening = "\"}\"";
@@ -205,8 +240,11 @@ static const char *typed(grammar *self, const oa_json *schema, unsigned kinds)
 }
 
 /* The rule is named before it is written, so that a schema may refer to itself. */
-static const char *referenced(grammar *self, const oa_json *target)
+static const char *referenced(grammar *self, const oa_json *pointer)
 {
+    const oa_json *target = schema_resolve(self->root, oa_json_string(pointer), self->arena);
+    if (!target)
+        self->mistake = format(self, "the $ref %.200s names nothing within it", oa_json_text(pointer, self->arena).ptr);
     for (size_t i = 0; i < self->references.count; i++)
         if (self->references.items[i].target == target)
             return self->references.items[i].rule;
@@ -217,6 +255,24 @@ static const char *referenced(grammar *self, const oa_json *target)
     return define(self, name, expression_for(self, target));
 }
 
+/* As in {"type": "string", "anyOf": [{"format": "date"}, {"format": "uuid"}]}. */
+static oa_json_array with_type_of(grammar *self, const oa_json *schema, oa_json_array options)
+{
+    const oa_json *type = oa_json_get(schema, "type");
+    oa_json *typed_options = oa_arena_copy(self->arena, options.items, options.count * sizeof *options.items);
+    for (size_t i = 0; type && i < options.count; i++) {
+        oa_json_object given = oa_json_members(&options.items[i]);
+        if (oa_json_get(&options.items[i], "type"))
+            continue;
+        oa_json_member *members = OA_NEW_ARRAY(self->arena, oa_json_member, given.count + 1);
+        for (size_t j = 0; j < given.count; j++)
+            members[j] = given.members[j];
+        members[given.count] = (oa_json_member){.key = OA_STR("type"), .value = *type};
+        typed_options[i] = (oa_json){.kind = OA_JSON_OBJECT, .object = {.members = members, .count = given.count + 1}};
+    }
+    return (oa_json_array){.items = typed_options, .count = options.count};
+}
+
 static const char *shape_of(grammar *self, const oa_json *schema)
 {
     const oa_json *constant = oa_json_get(schema, "const");
@@ -224,14 +280,14 @@ static const char *shape_of(grammar *self, const oa_json *schema)
     if (constant || values.count > 0)
         return constant ? literal(self, constant) : any_of(self, values, literal);
     if (oa_json_get(schema, "$ref"))
-        return referenced(self, schema_resolve(self->root, oa_json_string(oa_json_get(schema, "$ref"))));
+        return referenced(self, oa_json_get(schema, "$ref"));
 
     /* Beside properties, these only add rules. */
     static const char *const combinators[] = {"anyOf", "oneOf", "allOf"};
     for (size_t i = 0; i < OA_COUNT(combinators) && schema_properties(schema).count == 0; i++) {
         oa_json_array options = oa_json_items(oa_json_get(schema, combinators[i]));
         if (options.count == 1 || (options.count > 1 && strcmp(combinators[i], "allOf") != 0))
-            return any_of(self, options, expression_for);
+            return any_of(self, with_type_of(self, schema, options), expression_for);
     }
     unsigned kinds = schema_kinds(schema);
     return kinds == OA_JSON_ANY ? "value" : typed(self, schema, kinds);
@@ -241,6 +297,9 @@ static const char *expression_for(grammar *self, const oa_json *schema)
 {
     if (self->depth == MAX_DEPTH)
         return "value";
+    const oa_json *unknown = schema_unknown_type(schema);
+    if (unknown)
+        self->mistake = format(self, "%.200s is no type of JSON Schema", oa_json_text(unknown, self->arena).ptr);
     self->depth++;
     const char *expression = shape_of(self, schema);
     self->depth--;
@@ -266,11 +325,19 @@ const char *grammar_for_calls(worker_tool_list tools, oa_arena *arena)
                   oa_buf_str(&self.rules).ptr, json_rules);
 }
 
-const char *grammar_for_json(const oa_json *schema, const char *alternative, oa_arena *arena)
+const char *grammar_for_json(const oa_json *schema, const char *alternative, oa_arena *arena, oa_error *error)
 {
+    if (oa_json_text(schema, arena).len > (size_t)MAX_REPLY_SCHEMA_KIB << 10) {
+        oa_error_set(error, OA_ERROR_INVALID, "the reply's schema may take %d KiB", MAX_REPLY_SCHEMA_KIB);
+        return NULL;
+    }
     grammar self = {.arena = arena, .rules = {.arena = arena}, .root = schema};
     oa_buf choices = {.arena = arena};
     add_choice(&choices, expression_for(&self, schema));
+    if (self.mistake) {
+        oa_error_set(error, OA_ERROR_INVALID, "the reply's schema cannot be followed: %s", self.mistake);
+        return NULL;
+    }
     if (alternative)
         add_choice(&choices, format(&self, "\"%s\"", alternative));
     return format(&self, "root ::= %s\n%s%s", oa_buf_str(&choices).ptr, oa_buf_str(&self.rules).ptr, json_rules);

@@ -13,7 +13,10 @@
 /* A line that holds {"name": ..., "arguments": ...}. There must be a tool. */
 const char *grammar_for_calls(worker_tool_list tools, oa_arena *arena);
 
-/* A value of the schema, or else the text `alternative`, which may be NULL and needs no escaping. */
-const char *grammar_for_json(const oa_json *schema, const char *alternative, oa_arena *arena);
+/*
+ * A value of the schema, or else the text `alternative`, which may be NULL and needs no escaping. NULL for a schema
+ * with an unknown type or a broken reference. A tool's is forgiven those, since its user is seldom its author.
+ */
+const char *grammar_for_json(const oa_json *schema, const char *alternative, oa_arena *arena, oa_error *error);
 
 #endif

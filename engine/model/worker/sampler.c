@@ -67,8 +67,10 @@ bool sampler_open(sampler *self, const resident *model, const worker_chat *chat,
     bool has_tools = chat->tools.count > 0;
     if (has_tools && !compile(self, grammar_for_calls(chat->tools, arena), &self->call_grammar, error))
         return false;
-    return !chat->schema || compile(self, grammar_for_json(chat->schema, has_tools ? CALL_OPEN : NULL, arena),
-                                    &self->text_grammar, error);
+    if (!chat->schema)
+        return true;
+    const char *rules = grammar_for_json(chat->schema, has_tools ? CALL_OPEN : NULL, arena, error);
+    return rules && compile(self, rules, &self->text_grammar, error);
 }
 
 void sampler_close(sampler *self)

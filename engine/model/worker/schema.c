@@ -1,5 +1,10 @@
 #include "engine/model/worker/schema.h"
 
+#include "oa/buf.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
 static unsigned kind_named(const oa_json *name)
 {
     static const struct {
@@ -29,6 +34,17 @@ unsigned schema_kinds(const oa_json *schema)
     return oa_json_get(schema, "items") ? OA_JSON_ARRAY : OA_JSON_ANY;
 }
 
+const oa_json *schema_unknown_type(const oa_json *schema)
+{
+    const oa_json *type = oa_json_get(schema, "type");
+    if (!oa_json_is(type, OA_JSON_ARRAY))
+        return kind_named(type) ? NULL : type;
+    for (size_t i = 0; i < type->array.count; i++)
+        if (!kind_named(&type->array.items[i]))
+            return &type->array.items[i];
+    return NULL;
+}
+
 oa_json_object schema_properties(const oa_json *schema)
 {
     return oa_json_members(oa_json_get(schema, "properties"));
@@ -43,12 +59,40 @@ bool schema_requires(const oa_json *schema, oa_str name)
     return false;
 }
 
-const oa_json *schema_resolve(const oa_json *root, oa_str reference)
+/* A JSON pointer writes ~ as ~0 and / as ~1, and a URI may write any byte as %XX. */
+static oa_str unescaped(oa_str step, oa_arena *arena)
+{
+    oa_buf key = {.arena = arena};
+    for (size_t i = 0; i < step.len; i++) {
+        const unsigned char *at = (const unsigned char *)step.ptr + i;
+        if (at[0] == '~' && i + 1 < step.len) {
+            oa_buf_putc(&key, at[1] == '1' ? '/' : '~');
+            i++;
+        } else if (at[0] == '%' && i + 2 < step.len && isxdigit(at[1]) && isxdigit(at[2])) {
+            oa_buf_putc(&key, (char)strtol((char[]){step.ptr[i + 1], step.ptr[i + 2], '\0'}, NULL, 16));
+            i += 2;
+        } else {
+            oa_buf_putc(&key, step.ptr[i]);
+        }
+    }
+    return oa_buf_str(&key);
+}
+
+static const oa_json *child_of(const oa_json *parent, oa_str step, oa_arena *arena)
+{
+    oa_json_array items = oa_json_items(parent);
+    int64_t index;
+    if (oa_str_to_int(step, &index) && index >= 0 && (size_t)index < items.count)
+        return &items.items[index];
+    return oa_json_find(parent, unescaped(step, arena));
+}
+
+const oa_json *schema_resolve(const oa_json *root, oa_str reference, oa_arena *arena)
 {
     oa_str step;
     if (!oa_str_split(&reference, '/', &step) || !oa_str_is(step, "#"))
         return NULL;
     while (oa_str_split(&reference, '/', &step))
-        root = oa_json_find(root, step);
+        root = child_of(root, step, arena);
     return root;
 }

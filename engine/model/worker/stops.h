@@ -9,7 +9,7 @@ typedef struct stop_filter {
     oa_str_list stops;
     oa_buf text;
     size_t passed;
-    bool has_stopped;
+    oa_str stopped_by; /* absent until one has come */
 } stop_filter;
 
 /* The text that is now known to come before any stop. What may be the start of one is held back until `is_last`. */

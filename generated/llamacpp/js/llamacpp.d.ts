@@ -73,6 +73,12 @@ export type Request = {
   /** A JSON Schema for the reply. */
   json_schema?: unknown;
   stream?: boolean | null;
+  /** Refused unless empty. */
+  grammar?: string | null;
+  /** Refused above 0. */
+  n_probs?: number | null;
+  /** Refused unless empty. */
+  logit_bias?: unknown;
 };
 
 export type File = {
@@ -84,8 +90,10 @@ export type File = {
 export type Reply = {
   content: string;
   stop: boolean;
-  /** A stop sequence counts as `eos`. */
-  stop_type?: "eos" | "limit";
+  /** An upstream server's `word` counts as `eos`. */
+  stop_type?: "eos" | "limit" | "word";
+  /** The stop sequence that ended the reply. */
+  stopping_word?: string;
   model?: string;
   tokens_predicted?: number;
   tokens_evaluated?: number;

@@ -52,6 +52,13 @@ export declare class OllamaClient {
   show(args: ShowArguments, options?: oa.CallOptions): Promise<Description>;
 
   /**
+   * Succeeds for a model that the Host serves, as programs ask when they start. Downloads nothing.
+   *
+   * `POST /api/pull`
+   */
+  pull(args: PullArguments, options?: oa.CallOptions): Promise<Pulled>;
+
+  /**
    * Generates the assistant's next message. With no messages, only loads the model.
    *
    * `POST /api/chat`
@@ -81,6 +88,10 @@ export declare class OllamaClient {
 }
 
 export type ShowArguments = {
+  body: ShowRequest;
+};
+
+export type PullArguments = {
   body: ShowRequest;
 };
 
@@ -116,6 +127,10 @@ export type OperationErrors = {
     "default": ErrorReply;
   };
   show: {
+    /** Any refusal or failure. A full queue is a 429, and a prompt that is too long a 400. */
+    "default": ErrorReply;
+  };
+  pull: {
     /** Any refusal or failure. A full queue is a 429, and a prompt that is too long a 400. */
     "default": ErrorReply;
   };
@@ -181,6 +196,10 @@ export type ShowRequest = {
   name?: string | null;
 };
 
+export type Pulled = {
+  status: "success";
+};
+
 export type Description = {
   modified_at: string;
   /** Holds `num_ctx`, if it is known. */
@@ -213,6 +232,8 @@ export type ChatRequest = {
   stream?: boolean | null;
   format?: Format;
   options?: Options | null;
+  /** Refused if true. */
+  logprobs?: boolean | null;
   messages?: Message[] | null;
   tools?: Tool[] | null;
 };
@@ -253,6 +274,8 @@ export type GenerateRequest = {
   stream?: boolean | null;
   format?: Format;
   options?: Options | null;
+  /** Refused if true. */
+  logprobs?: boolean | null;
   prompt?: string | null;
   system?: string | null;
   /** Unless empty, the model writes what lies before it. */

@@ -43,6 +43,14 @@ const operations = {
     reads: ["json"],
     failures: ["default"],
   },
+  pull: {
+    name: "pull",
+    method: "POST",
+    path: "/api/pull",
+    body: { media: "json", type: "application/json", required: true },
+    reads: ["json"],
+    failures: ["default"],
+  },
   chat: {
     name: "chat",
     method: "POST",
@@ -102,6 +110,10 @@ export class OllamaClient {
 
   show(args, options) {
     return this.#transport.call(operations.show, args, options);
+  }
+
+  pull(args, options) {
+    return this.#transport.call(operations.pull, args, options);
   }
 
   chat(args, options) {

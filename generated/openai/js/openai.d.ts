@@ -128,7 +128,7 @@ export type ChatRequest = {
   tool_choice?: ToolChoice | null;
   parallel_tool_calls?: boolean | null;
   response_format?: Format | null;
-  /** 0 and -1 set no limit. */
+  /** -1 sets no limit, and 0 is refused. */
   max_tokens?: number | null;
   max_completion_tokens?: number | null;
   n?: number | null;
@@ -136,6 +136,10 @@ export type ChatRequest = {
   logprobs?: boolean | null;
   /** Refused unless empty. */
   logit_bias?: { [key: string]: unknown } | null;
+  /** The older form of `tools`, refused unless empty. */
+  functions?: unknown[] | null;
+  /** Refused unless null. */
+  audio?: { [key: string]: unknown } | null;
 };
 
 export type StreamOptions = {
@@ -180,12 +184,17 @@ export type Function = {
   parameters?: unknown;
 };
 
-export type ToolChoice = ToolMode | NamedTool;
+export type ToolChoice = ToolMode | ToolSelection;
 
 export type ToolMode = "none" | "auto" | "required";
 
-export type NamedTool = {
-  function: Function;
+/** One function that must be called, or those of `tools` that may be. */
+export type ToolSelection = {
+  function?: Function;
+  allowed_tools?: {
+    mode: ToolMode;
+    tools: Tool[];
+  };
 };
 
 export type Format = {
@@ -268,7 +277,7 @@ export type CompletionRequest = {
   prompt: Texts;
   suffix?: string | null;
   echo?: boolean | null;
-  /** 16 if absent; 0 and -1 set no limit. */
+  /** 16 if absent; -1 sets no limit, and 0 is refused. */
   max_tokens?: number | null;
   n?: number | null;
   /** Refused unless null. */
@@ -278,7 +287,7 @@ export type CompletionRequest = {
 };
 
 /** One text or several. Token ids are not taken, since they belong to another model's vocabulary. */
-export type Texts = string | string[];
+export type Texts = string | unknown[];
 
 export type Completion = {
   id: string;

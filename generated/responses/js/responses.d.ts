@@ -56,6 +56,12 @@ export type Request = {
   conversation?: unknown;
   /** Refused if true. */
   background?: boolean | null;
+  /** A stored template, refused unless null. */
+  prompt?: { [key: string]: unknown } | null;
+  /** Refused above 0. */
+  top_logprobs?: number | null;
+  /** Comes back in the response. */
+  metadata?: { [key: string]: unknown } | null;
 };
 
 /**
@@ -91,12 +97,15 @@ export type Tool = {
   parameters?: unknown;
 };
 
-export type ToolChoice = ToolMode | NamedTool;
+export type ToolChoice = ToolMode | ToolSelection;
 
 export type ToolMode = "none" | "auto" | "required";
 
-export type NamedTool = {
-  name: string;
+/** The `name` of one function that must be called, or the `tools` that may be, with a `mode`. */
+export type ToolSelection = {
+  name?: string;
+  mode?: ToolMode;
+  tools?: Tool[];
 };
 
 export type Format = {
@@ -125,6 +134,11 @@ export type Response = {
   tool_choice: ToolChoice | null;
   parallel_tool_calls: boolean;
   store: false;
+  /** This and the next three are as the request set them. */
+  metadata?: { [key: string]: unknown };
+  max_output_tokens?: number;
+  temperature?: number;
+  top_p?: number;
 };
 
 export type Status = "in_progress" | "completed" | "incomplete" | "failed";

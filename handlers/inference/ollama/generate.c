@@ -47,6 +47,8 @@ static model_message message_of(const ollama_message *given, oa_arena *arena)
 
 static bool read_chat(const ollama_chat_request *body, oa_arena *arena, model_request *request, oa_error *error)
 {
+    if (!request_lacks(body->logprobs.value, "logprobs", error))
+        return false;
     for (size_t i = 0; i < body->messages.count; i++) {
         if (!request_lacks(body->messages.items[i].images.count > 0, "images", error))
             return false;
@@ -73,6 +75,7 @@ static bool read_prompt(const ollama_generate_request *body, oa_arena *arena, mo
         OA_APPEND(arena, &request->messages, {.role = MODEL_ROLE_USER, .text = body->prompt});
     }
     return request_lacks(body->images.count > 0, "images", error) &&
+           request_lacks(body->logprobs.value, "logprobs", error) &&
            request_lacks(body->template_.len > 0, "`template`; apply it yourself, and set `raw`", error) &&
            request_lacks(body->context.count > 0, "`context`; send the conversation to /api/chat", error);
 }

@@ -110,11 +110,24 @@ static oa_str_list capabilities_of(const offered_model *offered, const model_fac
     return names;
 }
 
+static oa_str name_in(const ollama_show_request *body)
+{
+    return body->model.len > 0 ? body->model : body->name;
+}
+
+int ollama_pull(ollama_pull_call *call)
+{
+    offered_model found;
+    if (offer_find(call->exchange, name_in(&call->body), &found, &call->error))
+        return ollama_pull_ok(call, &(ollama_pulled){0});
+    oa_error_add_context(&call->error, "models are downloaded with `conifer pull`");
+    return inference_error(call);
+}
+
 int ollama_show(ollama_show_call *call)
 {
     offered_model found;
-    oa_str name = call->body.model.len > 0 ? call->body.model : call->body.name;
-    if (!offer_find(call->exchange, name, &found, &call->error) ||
+    if (!offer_find(call->exchange, name_in(&call->body), &found, &call->error) ||
         !offer_load(call->exchange, found.server, &call->error))
         return inference_error(call);
     model_facts facts = model_describe(found.server);

@@ -25,6 +25,9 @@ static bool read_content(const openai_content *content, oa_arena *arena, oa_str 
 static bool read_messages(openai_message_list messages, oa_arena *arena, model_request *request, oa_error *error)
 {
     for (const openai_message *given = messages.items; given < messages.items + messages.count; given++) {
+        if (!given->content && given->role == OPENAI_MESSAGE_ROLE_USER)
+            return oa_fail(error, OA_ERROR_INVALID, "/messages/%td: a user's message needs its `content`",
+                           given - messages.items);
         model_message *message = OA_PUSH(arena, &request->messages);
         message->role = request_role(openai_message_role_name(given->role));
         message->tool_call_id = given->tool_call_id;
@@ -40,6 +43,21 @@ static bool read_messages(openai_message_list messages, oa_arena *arena, model_r
     return true;
 }
 
+static bool read_selection(const openai_tool_selection *selection, oa_arena *arena, model_request *request,
+                           oa_error *error)
+{
+    if (selection->function)
+        return request_require_tool(request, selection->function->name, error);
+    if (!selection->allowed_tools)
+        return oa_fail(error, OA_ERROR_INVALID, "tool_choice needs a `function` or `allowed_tools`");
+    oa_str_list names = {0};
+    for (size_t i = 0; i < selection->allowed_tools->tools.count; i++)
+        if (selection->allowed_tools->tools.items[i].function)
+            OA_APPEND(arena, &names, selection->allowed_tools->tools.items[i].function->name);
+    return request_allow_tools(request, names, arena, error) &&
+           request_set_tool_mode(request, openai_tool_mode_name(selection->allowed_tools->mode), error);
+}
+
 static bool read_tools(const openai_chat_request *body, oa_arena *arena, model_request *request, oa_error *error)
 {
     for (size_t i = 0; i < body->tools.count; i++) {
@@ -51,8 +69,8 @@ static bool read_tools(const openai_chat_request *body, oa_arena *arena, model_r
             return false;
     }
     const openai_tool_choice *choice = body->tool_choice;
-    if (choice && choice->which == OPENAI_TOOL_CHOICE_IS_NAMED_TOOL)
-        return request_require_tool(request, choice->named_tool.function.name, error);
+    if (choice && choice->which == OPENAI_TOOL_CHOICE_IS_TOOL_SELECTION)
+        return read_selection(&choice->tool_selection, arena, request, error);
     return !choice || request_set_tool_mode(request, openai_tool_mode_name(choice->tool_mode), error);
 }
 
@@ -69,12 +87,12 @@ static bool read_request(openai_create_chat_completion_call *call, model_request
 {
     const openai_chat_request *body = &call->body;
     oa_error *error = &call->error;
-    *request = (model_request){
-        .max_tokens =
-            request_token_limit(body->max_completion_tokens.set ? body->max_completion_tokens : body->max_tokens),
-        .one_call = body->parallel_tool_calls.set && !body->parallel_tool_calls.value,
-    };
-    return request_lacks(body->logprobs.value, "logprobs", error) &&
+    *request = (model_request){.one_call = body->parallel_tool_calls.set && !body->parallel_tool_calls.value};
+    oa_opt_int limit = body->max_completion_tokens.set ? body->max_completion_tokens : body->max_tokens;
+    return choices_read_limit(request, limit, error) &&
+           request_lacks(body->functions.count > 0, "`functions`; send them as `tools`", error) &&
+           request_lacks(oa_json_is(body->audio, OA_JSON_OBJECT), "audio", error) &&
+           request_lacks(body->logprobs.value, "logprobs", error) &&
            request_lacks(oa_json_members(body->logit_bias).count > 0, "logit_bias", error) &&
            request_read_sampling(request, oa_exchange_json(call->exchange), "", call->arena, error) &&
            read_messages(body->messages, call->arena, request, error) &&

@@ -1,5 +1,7 @@
 #include "handlers/inference/openai/choices.h"
 
+#include "handlers/inference/request.h"
+
 void choices_add(generation *work, const model_request *request, oa_opt_int n)
 {
     for (uint64_t i = 0; i < (n.set ? (uint64_t)n.value : 1); i++) {
@@ -31,7 +33,29 @@ bool choices_want_usage(const openai_stream_options *options)
     return options && options->include_usage.value;
 }
 
-oa_str_list choices_texts(openai_texts *texts)
+/* Some servers read 0 as no tokens, and some as no limit. */
+bool choices_read_limit(model_request *request, oa_opt_int limit, oa_error *error)
 {
-    return texts->which == OPENAI_TEXTS_IS_ARRAY ? texts->array : (oa_str_list){.items = &texts->string, .count = 1};
+    if (!limit.set)
+        return true;
+    request->max_tokens = request_token_limit(limit);
+    return limit.value != 0 || oa_fail(error, OA_ERROR_INVALID, "the token limit must be at least 1, or -1 for none");
+}
+
+bool choices_read_texts(const openai_texts *given, const char *member, oa_arena *arena, oa_str_list *texts,
+                        oa_error *error)
+{
+    *texts = (oa_str_list){0};
+    if (given->which == OPENAI_TEXTS_IS_STRING) {
+        OA_APPEND(arena, texts, given->string);
+        return true;
+    }
+    for (size_t i = 0; i < given->array.count; i++) {
+        if (!oa_json_is(given->array.items[i], OA_JSON_STRING))
+            return oa_fail(error, OA_ERROR_INVALID,
+                           "/%s/%zu must be a string; token ids are not taken, since each model numbers its own",
+                           member, i);
+        OA_APPEND(arena, texts, given->array.items[i]->string);
+    }
+    return true;
 }

@@ -14,6 +14,11 @@ openai_usage choices_usage(const generation *work);
 
 bool choices_want_usage(const openai_stream_options *options);
 
-oa_str_list choices_texts(openai_texts *texts);
+/* Leaves the request as it is if `limit` is unset. */
+bool choices_read_limit(model_request *request, oa_opt_int limit, oa_error *error);
+
+/* `member` is their name in the request. */
+bool choices_read_texts(const openai_texts *given, const char *member, oa_arena *arena, oa_str_list *texts,
+                        oa_error *error);
 
 #endif

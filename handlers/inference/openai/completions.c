@@ -19,13 +19,14 @@ static bool read_requests(openai_create_completion_call *call, generation *work)
 {
     openai_completion_request *body = &call->body;
     oa_error *error = &call->error;
-    model_request request = {.max_tokens =
-                                 body->max_tokens.set ? request_token_limit(body->max_tokens) : DEFAULT_MAX_TOKENS};
-    if (!request_lacks(body->logprobs.set, "logprobs", error) ||
+    model_request request = {.max_tokens = DEFAULT_MAX_TOKENS};
+    oa_str_list texts;
+    if (!choices_read_limit(&request, body->max_tokens, error) ||
+        !choices_read_texts(&body->prompt, "prompt", call->arena, &texts, error) ||
+        !request_lacks(body->logprobs.set, "logprobs", error) ||
         !request_lacks(oa_json_members(body->logit_bias).count > 0, "logit_bias", error) ||
         !request_read_sampling(&request, oa_exchange_json(call->exchange), "", call->arena, error))
         return false;
-    oa_str_list texts = choices_texts(&body->prompt);
     for (size_t i = 0; i < texts.count; i++) {
         model_prompt *prompt = OA_NEW(call->arena, model_prompt);
         *prompt = (model_prompt){.text = texts.items[i], .suffix = body->suffix.len > 0 ? body->suffix : (oa_str){0}};

@@ -31,10 +31,10 @@ static openai_embedding_embedding encoded(oa_number_list vector, openai_embeddin
 
 int openai_create_embedding(openai_create_embedding_call *call)
 {
-    model_embedding_request request = {.texts = choices_texts(&call->body.input),
-                                       .dimensions = (size_t)call->body.dimensions.value};
+    model_embedding_request request = {.dimensions = (size_t)call->body.dimensions.value};
     embedding work;
-    if (!inference_embed(call->exchange, request, &work, &call->error))
+    if (!choices_read_texts(&call->body.input, "input", call->arena, &request.texts, &call->error) ||
+        !inference_embed(call->exchange, request, &work, &call->error))
         return inference_error(call);
     int64_t tokens = work.result.usage.prompt_tokens;
     openai_embedding_list list = {.model = work.model, .usage = {.prompt_tokens = tokens, .total_tokens = tokens}};

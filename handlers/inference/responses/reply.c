@@ -59,6 +59,8 @@ static void open_response(responder *self)
     self->response.id = oa_str_format(self->arena, "resp_%s", self->work.id.ptr);
     self->response.created_at = self->work.started_at / MS_PER_SECOND;
     self->response.model = self->work.model;
+    self->response.temperature = self->work.requests.items[0].temperature;
+    self->response.top_p = self->work.requests.items[0].top_p;
     announce_response(self, RESPONSES_STEP_RESPONSE_CREATED);
     announce_response(self, RESPONSES_STEP_RESPONSE_IN_PROGRESS);
 }
@@ -160,6 +162,8 @@ static responses_response response_to(const responses_request *body, oa_arena *a
         .tools = body->tools,
         .tool_choice = body->tool_choice ? body->tool_choice : oa_arena_copy(arena, &automatic, sizeof automatic),
         .parallel_tool_calls = !body->parallel_tool_calls.set || body->parallel_tool_calls.value,
+        .metadata = oa_json_is(body->metadata, OA_JSON_OBJECT) ? body->metadata : NULL,
+        .max_output_tokens = body->max_output_tokens,
     };
 }
 

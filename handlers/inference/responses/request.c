@@ -49,6 +49,8 @@ static bool read_item(const responses_input_item *item, oa_arena *arena, model_m
                        OA_STR_ARG(oa_utf8_truncate(item->type, MAX_QUOTED)));
     if (!item->role)
         return oa_fail(error, OA_ERROR_INVALID, "a message needs its `role`");
+    if (!item->content)
+        return oa_fail(error, OA_ERROR_INVALID, "a message needs its `content`");
     message->role = request_role(responses_input_item_role_name(item->role));
     return read_content(item->content, arena, &message->text, error);
 }
@@ -68,6 +70,21 @@ static bool read_input(const responses_request *body, oa_arena *arena, model_req
     return request->messages.count > 0 || oa_fail(error, OA_ERROR_INVALID, "`input` needs at least one message");
 }
 
+static bool read_selection(const responses_tool_selection *selection, oa_arena *arena, model_request *request,
+                           oa_error *error)
+{
+    if (selection->name.ptr)
+        return request_require_tool(request, selection->name, error);
+    if (!selection->mode)
+        return oa_fail(error, OA_ERROR_INVALID, "tool_choice needs a function's `name`, or a `mode` and `tools`");
+    oa_str_list names = {0};
+    for (size_t i = 0; i < selection->tools.count; i++)
+        if (oa_str_is(selection->tools.items[i].type, "function"))
+            OA_APPEND(arena, &names, selection->tools.items[i].name);
+    return request_allow_tools(request, names, arena, error) &&
+           request_set_tool_mode(request, responses_tool_mode_name(selection->mode), error);
+}
+
 static bool read_tools(const responses_request *body, oa_arena *arena, model_request *request, oa_error *error)
 {
     for (size_t i = 0; i < body->tools.count; i++) {
@@ -77,9 +94,18 @@ static bool read_tools(const responses_request *body, oa_arena *arena, model_req
             return false;
     }
     const responses_tool_choice *choice = body->tool_choice;
-    if (choice && choice->which == RESPONSES_TOOL_CHOICE_IS_NAMED_TOOL)
-        return request_require_tool(request, choice->named_tool.name, error);
+    if (choice && choice->which == RESPONSES_TOOL_CHOICE_IS_TOOL_SELECTION)
+        return read_selection(&choice->tool_selection, arena, request, error);
     return !choice || request_set_tool_mode(request, responses_tool_mode_name(choice->tool_mode), error);
+}
+
+static bool read_format(const responses_format *format, model_request *request, oa_error *error)
+{
+    if (!format || format->type == RESPONSES_FORMAT_TYPE_TEXT)
+        return true;
+    if (format->type == RESPONSES_FORMAT_TYPE_JSON_SCHEMA && !format->schema)
+        return oa_fail(error, OA_ERROR_INVALID, "a format of the type json_schema needs `schema`");
+    return request_set_json(request, format->schema, error);
 }
 
 bool responses_read_request(responses_create_response_call *call, model_request *request)
@@ -96,7 +122,9 @@ bool responses_read_request(responses_create_response_call *call, model_request 
     return request_lacks(refers_back, "previous_response_id or conversation; send the whole conversation as `input`",
                          error) &&
            request_lacks(body->background.value, "background responses", error) &&
+           request_lacks(oa_json_is(body->prompt, OA_JSON_OBJECT), "a stored `prompt`; send `instructions`", error) &&
+           request_lacks(body->top_logprobs.value > 0, "logprobs", error) &&
            request_read_sampling(request, oa_exchange_json(call->exchange), "", call->arena, error) &&
            read_input(body, call->arena, request, error) && read_tools(body, call->arena, request, error) &&
-           (!format || format->type == RESPONSES_FORMAT_TYPE_TEXT || request_set_json(request, format->schema, error));
+           read_format(format, request, error);
 }

@@ -99,6 +99,15 @@ static const struct {
      {JSON({"a": "2030-13-01T00:00:00Z"}), JSON({"a": "2030-12-31"})}},
     {ONE({"type": "string", "format": "uuid"}), {JSON({"a": "123e4567-e89b-12d3-a456-426614174000"})},
      {JSON({"a": "123e4567"})}},
+    {ONE({"type": "object", "required": ["x", "x"], "additionalProperties": {"type": "integer"}}),
+     {JSON({"a": {"x": 1}})}, {JSON({"a": {}}), JSON({"a": {"x": "1"}}), JSON({"a": {"x": 1, "x": 1}})}},
+    {ONE({"type": "string", "anyOf": [{"format": "date"}, {"maxLength": 1}]}),
+     {JSON({"a": "2030-12-31"}), JSON({"a": "x"})}, {JSON({"a": 1}), JSON({"a": "xy"})}},
+    {ONE({"type": "array", "prefixItems": [{"type": "integer"}, {"type": "string"}], "minItems": 2, "maxItems": 2}),
+     {JSON({"a": [1, "x"]})}, {JSON({"a": ["x", 1]}), JSON({"a": [1]})}},
+    {JSON({"properties": {"a": {"$ref": "#/$defs/x~1y%20z/anyOf/1"}}, "$defs": {"x/y z": {"anyOf": [{}, {"const": 1}]}}}),
+     {JSON({"a": 1})}, {JSON({"a": 2})}},
+    {ONE({"$ref": "#/nowhere"}), {JSON({"a": 1})}, {"{}"}},
     {"true", {"{}", JSON({"x": [1]})}, {"1"}},
 };
 /* clang-format on */

@@ -49,6 +49,7 @@ END_TEST
 
 START_TEST(what_cannot_be_honoured_is_refused_by_name)
 {
+    /* clang-format off */
     static const struct {
         const char *path, *body, *cause;
     } cases[] = {
@@ -59,15 +60,31 @@ START_TEST(what_cannot_be_honoured_is_refused_by_name)
         {CHAT, "{" HELLO ", \"tools\": [{\"type\": \"function\"}]}", "function's name"},
         {CHAT, "{" HELLO ", \"response_format\": {\"type\": \"json_schema\"}}", "needs `json_schema`"},
         {CHAT, JSON({"messages": [{"role": "user", "content": [{"type": "image_url"}]}]}), "image_url"},
-                    {"/v1/completions",
-                     JSON({"prompt": ["a", "b", "c", "d", "e", "f", "g", "h", "i"], "n": 16}), "at most 128"},
-                     {"/v1/embeddings", JSON({"input": [[1, 2]]}), "/input/0 must be a string"},
-                      {"/v1/responses",
-                       JSON({"input": "Hi", "previous_response_id": "resp_1"}), "previous_response_id"},
-                       {"/v1/responses", JSON({"input": [{"type": "item_reference"}]}), "item_reference"},
-                        {"/api/chat", JSON({"messages": [{"role": "user", "images": ["AA=="]}]}), "images"},
-                         {"/api/generate", JSON({"prompt": "Hi", "format": "yaml"}), "format"},
-                         };
+        {"/v1/completions", JSON({"prompt": ["a", "b", "c", "d", "e", "f", "g", "h", "i"], "n": 16}), "at most 128"},
+        {"/v1/embeddings", JSON({"input": [[1, 2]]}), "/input/0 must be a string"},
+        {"/v1/responses", JSON({"input": "Hi", "previous_response_id": "resp_1"}), "previous_response_id"},
+        {"/v1/responses", JSON({"input": [{"type": "item_reference"}]}), "item_reference"},
+        {"/api/chat", JSON({"messages": [{"role": "user", "images": ["AA=="]}]}), "images"},
+        {"/api/generate", JSON({"prompt": "Hi", "format": "yaml"}), "format"},
+        {CHAT, "{" HELLO ", \"max_tokens\": 0}", "at least 1"},
+        {CHAT, "{" HELLO ", \"functions\": [{\"name\": \"f\"}]}", "send them as `tools`"},
+        {CHAT, "{" HELLO ", \"audio\": {}}", "audio"},
+        {CHAT, "{" HELLO ", \"tool_choice\": {\"type\": \"custom\"}}", "needs a `function` or `allowed_tools`"},
+        {CHAT, JSON({"messages": [{"role": "user", "contents": "Hi"}]}), "/messages/0: a user's message needs"},
+        {"/v1/completions", JSON({"prompt": "a", "max_tokens": 0}), "at least 1"},
+        {"/v1/completions", JSON({"prompt": [1, 2]}), "token ids"},
+        {"/v1/responses", JSON({"input": [{"role": "user"}]}), "needs its `content`"},
+        {"/v1/responses", JSON({"input": "Hi", "text": {"format": {"type": "json_schema"}}}), "needs `schema`"},
+        {"/v1/responses", JSON({"input": "Hi", "prompt": {"id": "p"}}), "stored `prompt`"},
+        {"/v1/responses", JSON({"input": "Hi", "top_logprobs": 1}), "logprobs"},
+        {"/v1/responses", JSON({"input": "Hi", "tool_choice": {"type": "web_search"}}), "function's `name`"},
+        {"/api/chat", "{" HELLO ", \"logprobs\": true}", "logprobs"},
+        {"/api/generate", JSON({"prompt": "Hi", "logprobs": true}), "logprobs"},
+        {"/completion", JSON({"prompt": "Hi", "grammar": "root ::= [a]"}), "`grammar`"},
+        {"/completion", JSON({"prompt": "Hi", "n_probs": 1}), "n_probs"},
+        {"/infill", JSON({"logit_bias": [[5, 1]]}), "logit_bias"},
+    };
+    /* clang-format on */
     for (size_t i = 0; i < OA_COUNT(cases); i++) {
         test_reply reply = test_post(host, cases[i].path, cases[i].body);
         assert_status(reply, 400);

@@ -88,6 +88,41 @@ START_TEST(a_stop_of_several_tokens_is_never_sent)
 }
 END_TEST
 
+START_TEST(the_stop_that_ended_a_reply_is_named)
+{
+    const char *body = "{\"prompt\": \"a\", \"json_schema\": {\"const\": \"abc\"}, \"stop\": [\"c\", \"b\"]}";
+    test_reply reply = test_post(host, "/completion", body);
+    ck_assert_str_eq(test_text_at(reply.json, "/stop_type"), "word");
+    ck_assert_str_eq(test_text_at(reply.json, "/stopping_word"), "b");
+}
+END_TEST
+
+static test_reply follow(const char *schema)
+{
+    return test_post(host, "/completion",
+                     test_format("{\"prompt\": \"a\", \"n_predict\": 1, \"json_schema\": %s}", schema));
+}
+
+START_TEST(a_schema_that_cannot_be_followed_is_refused)
+{
+    assert_refused(follow("{\"items\": {\"type\": [\"null\", \"str\"]}}"), 400, "\"str\" is no type");
+    assert_refused(follow("{\"$ref\": \"#/$defs/gone\"}"), 400, "\"#/$defs/gone\" names nothing");
+    assert_refused(follow("{\"$ref\": \"#\"}"), 400, "leads back to itself");
+    assert_refused(follow(test_format("{\"title\": \"%*s\"}", 256 << 10, "")), 400, "256 KiB");
+    assert_status(follow("{\"properties\": {\"type\": {\"const\": {\"type\": \"str\"}}}}"), 200);
+}
+END_TEST
+
+START_TEST(a_pull_succeeds_for_the_model_that_is_served)
+{
+    test_reply reply = test_post(host, "/api/pull", "{\"model\": \"coder:latest\"}");
+    ck_assert_str_eq(test_text_at(reply.json, "/status"), "success");
+    reply = test_post(host, "/api/pull", "{\"model\": \"other\"}");
+    assert_status(reply, 404);
+    assert_contains(reply.body, "conifer pull");
+}
+END_TEST
+
 START_TEST(the_settings_steer_the_choice_of_tokens)
 {
     const char *likeliest = go_on("\"temperature\": 0");
@@ -169,6 +204,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, files_and_marks_in_the_code_are_read_as_text);
     tcase_add_test(tests, a_character_of_several_tokens_comes_in_one_delta);
     tcase_add_test(tests, a_stop_of_several_tokens_is_never_sent);
+    tcase_add_test(tests, the_stop_that_ended_a_reply_is_named);
+    tcase_add_test(tests, a_schema_that_cannot_be_followed_is_refused);
+    tcase_add_test(tests, a_pull_succeeds_for_the_model_that_is_served);
     tcase_add_test(tests, the_settings_steer_the_choice_of_tokens);
     tcase_add_test(tests, a_text_past_the_context_is_refused_or_cut_with_a_word);
     tcase_add_test(tests, embedding_leaves_the_chat_model_as_it_was);

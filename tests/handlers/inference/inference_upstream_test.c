@@ -87,6 +87,56 @@ START_TEST(parallel_calls_are_numbered_in_each_protocol)
 }
 END_TEST
 
+START_TEST(a_call_gets_no_id_that_an_earlier_host_gave)
+{
+    const char *unnamed = "{\"choices\": [{\"message\": {\"tool_calls\": [{\"function\": {\"name\": \"add\"}}]}}]}";
+    const char *ids[2];
+    for (size_t i = 0; i < OA_COUNT(ids); i++) {
+        tear_down();
+        set_up();
+        scripted_model_reply(server, .chunks = {unnamed}, .content_type = "application/json");
+        test_reply reply = test_post(host, "/v1/responses", "{\"input\": \"Add\"}");
+        ids[i] = test_text_at(reply.json, "/output/0/call_id");
+    }
+    ck_assert_str_ne(ids[0], ids[1]);
+}
+END_TEST
+
+START_TEST(only_the_allowed_tools_are_offered)
+{
+    /* clang-format off */
+    static const char *const requests[][2] = {
+        {CHAT, JSON({"messages": [{"role": "user", "content": "Go"}],
+                     "tools": [{"type": "function", "function": {"name": "a"}}, {"type": "function", "function": {"name": "b"}}],
+                     "tool_choice": {"type": "allowed_tools", "allowed_tools": {
+                         "mode": "required", "tools": [{"type": "function", "function": {"name": "b"}}]}}})},
+        {"/v1/responses", JSON({"input": "Go", "tools": [{"type": "function", "name": "a"}, {"type": "function", "name": "b"}],
+                                "tool_choice": {"type": "allowed_tools", "mode": "required",
+                                                "tools": [{"type": "function", "name": "b"}]}})},
+    };
+    /* clang-format on */
+    for (size_t i = 0; i < OA_COUNT(requests); i++) {
+        scripted_model_reply(server, .calls = {{"b", "{}"}});
+        assert_status(test_post(host, requests[i][0], requests[i][1]), 200);
+        const oa_json *sent = scripted_model_request(server, i);
+        ck_assert_uint_eq(oa_json_items(test_at(sent, "/tools")).count, 1);
+        ck_assert_str_eq(test_text_at(sent, "/tools/0/function/name"), "b");
+        ck_assert_str_eq(test_text_at(sent, "/tool_choice"), "required");
+    }
+}
+END_TEST
+
+START_TEST(a_response_repeats_its_settings)
+{
+    scripted_model_say(server, "Hi.");
+    const char *body = "{\"input\": \"Hi\", \"metadata\": {\"job\": \"7\"}, \"max_output_tokens\": 9, \"top_p\": 0.5}";
+    test_reply reply = test_post(host, "/v1/responses", body);
+    ck_assert_str_eq(test_text_at(reply.json, "/metadata/job"), "7");
+    ck_assert_int_eq(test_int_at(reply.json, "/max_output_tokens"), 9);
+    assert_json(test_at(reply.json, "/top_p"), "0.5");
+}
+END_TEST
+
 START_TEST(ollamas_results_are_paired_with_their_calls)
 {
     scripted_model_say(server, "3");
@@ -212,6 +262,9 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, every_setting_of_a_chat_reaches_the_server);
     tcase_add_test(tests, parallel_calls_are_numbered_in_each_protocol);
+    tcase_add_test(tests, a_call_gets_no_id_that_an_earlier_host_gave);
+    tcase_add_test(tests, only_the_allowed_tools_are_offered);
+    tcase_add_test(tests, a_response_repeats_its_settings);
     tcase_add_test(tests, ollamas_results_are_paired_with_their_calls);
     tcase_add_test(tests, the_items_of_a_response_become_messages);
     tcase_add_test(tests, telemetry_counts_completions_apart_from_an_agents_steps);
