@@ -20,6 +20,7 @@ struct git_sweeper {
     char store_path[PATH_MAX];
     wall_clock *clock;
     _Atomic bool stopping;
+    _Atomic bool giving_up; /* on the repository that is being swept; set with the lock held */
     bool started;
     pthread_t thread;
     sql *db; /* the thread's own, from the first time that there is something to store */

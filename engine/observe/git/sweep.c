@@ -71,6 +71,7 @@ static bool update_commits(const git_sweep *self, git_repo *repo, oa_error *erro
     oa_str_list missing = repo->commits > 0 ? reconcile(self, repo, listed) : listed;
     repo->commits = (int64_t)listed.count;
     intake taking = {.sweep = self, .repo = repo->name, .to_read = (int64_t)missing.count};
+    self->report(self->context, 0, taking.to_read);
     return history_read(&self->source, missing, take_commit, &taking, error);
 }
 

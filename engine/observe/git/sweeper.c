@@ -30,6 +30,7 @@ static void turn_to(git_sweeper *self, const char *path)
     pthread_mutex_lock(&self->lock);
     snprintf(self->progress.path, sizeof self->progress.path, "%s", path);
     self->progress.read = self->progress.to_read = 0;
+    self->giving_up = self->stopping;
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -51,7 +52,7 @@ static bool sweep_repo(git_sweeper *self, git_repo before, bool thorough, oa_err
     oa_arena arena = {0};
     git_sweep sweep = {
         .db = self->db,
-        .source = {.path = before.path.ptr, .stop = &self->stopping, .arena = &arena},
+        .source = {.path = before.path.ptr, .stop = &self->giving_up, .arena = &arena},
         .thorough = thorough,
         .report = report,
         .context = self,
@@ -66,7 +67,7 @@ static bool sweep_repo(git_sweeper *self, git_repo before, bool thorough, oa_err
     git_store_put_repo(self->db, &after);
     bool stored = git_store_end(self->db, swept, error);
     oa_arena_free(&arena);
-    return stored && (swept || self->stopping || record_fault(self, before, &fault, error));
+    return stored && (swept || self->giving_up || record_fault(self, before, &fault, error));
 }
 
 static bool forget_others(git_sweeper *self, observe_root_list roots, oa_arena *arena, git_repo_list *kept,
@@ -163,12 +164,29 @@ void git_sweeper_wake(git_sweeper *self, bool thorough)
     pthread_mutex_lock(&self->lock);
     self->wanted = true;
     self->wanted_thorough |= thorough;
+    self->giving_up |= self->stopping;
     pthread_cond_signal(&self->changed);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static void give_up_unless_enrolled(git_sweeper *self, observe_root_list roots)
+{
+    pthread_mutex_lock(&self->lock);
+    bool enrolled = false;
+    for (size_t i = 0; i < roots.count; i++)
+        enrolled |= oa_str_is(roots.items[i].path, self->progress.path);
+    self->giving_up |= !enrolled;
     pthread_mutex_unlock(&self->lock);
 }
 
 void git_sweeper_request(git_sweeper *self)
 {
+    oa_arena arena = {0};
+    observe_root_list roots;
+    oa_error unusable;
+    if (roots_load(self->home, &arena, &roots, &unusable))
+        give_up_unless_enrolled(self, roots);
+    oa_arena_free(&arena);
     git_sweeper_wake(self, true);
 }
 

@@ -20,7 +20,7 @@ void git_sweeper_begin(git_sweeper *self);
 /* A sweep that is under way is given up, and leaves the store as it was. Takes NULL. */
 void git_sweeper_close(git_sweeper *self);
 
-/* Asks for a thorough sweep, without waiting for it. */
+/* Asks for a thorough sweep, without waiting for it. A repository that has been removed is read no further. */
 void git_sweeper_request(git_sweeper *self);
 
 bool git_sweeper_status(git_sweeper *self, oa_arena *arena, observe_sweep *status, oa_error *error);

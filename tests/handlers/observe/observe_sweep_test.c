@@ -1,6 +1,7 @@
 #include "tests/handlers/observe/repos.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define TOTALS JSON({"measures": ["commits", "merges", "authors", "lines_added", "lines_removed", "files_changed"]})
 
@@ -190,6 +191,22 @@ START_TEST(a_partial_clone_fetches_nothing)
 }
 END_TEST
 
+START_TEST(a_slow_sweep_shows_progress_and_holds_up_neither_a_stop_nor_a_removal)
+{
+    make_app();
+    in_repo("bin", "printf '#!/bin/sh\\ncase \"$*\" in *--numstat*) exec sleep 600;; esac\\nexec %s \"$@\"\\n'"
+                   " \"$(command -v git)\" > git; chmod +x git");
+    setenv("PATH", test_format("%s:%s", test_path("bin"), getenv("PATH")), 1);
+    observe_start(NULL);
+    output_of(conifer("observe", "add", test_path("app"), "--no-wait"));
+    test_host_restart(host);
+    test_wait_until(strstr(output_of(conifer("observe", "list")), "reading 0/4"));
+    assert_refused(try_query(TOTALS), 503, "has read 0 of 4 commits");
+    output_of(conifer("observe", "remove", "app"));
+    assert_refused(try_query(TOTALS), 503, "no repository is enrolled");
+}
+END_TEST
+
 START_TEST(a_damaged_store_is_named_and_can_be_rebuilt)
 {
     make_app();
@@ -220,6 +237,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_vanished_repository_keeps_its_rows_with_a_warning, 0, 2);
     tcase_add_test(tests, a_config_runs_no_program_and_changes_no_count);
     tcase_add_test(tests, a_partial_clone_fetches_nothing);
+    tcase_add_test(tests, a_slow_sweep_shows_progress_and_holds_up_neither_a_stop_nor_a_removal);
     tcase_add_test(tests, a_damaged_store_is_named_and_can_be_rebuilt);
     return suite;
 }
