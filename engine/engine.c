@@ -159,6 +159,7 @@ static bool open_recorder(engine *self, oa_error *error)
         options.min_free_bytes = config->recorder->min_free_bytes;
     OA_APPEND(&self->arena, &options.secrets, config->serve->auth_token);
     OA_APPEND(&self->arena, &options.secrets, self->operator_credential);
+    OA_APPEND(&self->arena, &options.secrets, oa_str_trim(oa_cstr(getenv(MODEL_API_KEY_VARIABLE))));
     self->recorder = recorder_open(&options, error);
     if (self->recorder)
         observe_register(self->observe, &transcript_surface, self->recorder);

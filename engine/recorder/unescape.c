@@ -33,32 +33,48 @@ static bool read_unicode(oa_str rest, character *out)
     return true;
 }
 
-static character read_character(oa_str rest)
+/* `rest` starts with a backslash. */
+static bool read_escape(oa_str rest, character *out)
 {
     static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
-    character next = {{rest.ptr[0]}, 1, 1};
-    if (rest.ptr[0] != '\\' || rest.len < 2 || (rest.ptr[1] == 'u' && read_unicode(rest, &next)))
-        return next;
+    if (rest.len < 2)
+        return false;
     const char *letter = memchr(letters, rest.ptr[1], sizeof letters - 1);
-    return letter ? (character){{meanings[letter - letters]}, 1, 2} : next;
+    if (letter)
+        *out = (character){{meanings[letter - letters]}, 1, 2};
+    return letter || (rest.ptr[1] == 'u' && read_unicode(rest, out));
+}
+
+/* The offset of the next escape, or of the end, where `*out` is empty. */
+static size_t find_escape(oa_str source, size_t from, character *out)
+{
+    for (const char *mark; (mark = memchr(source.ptr + from, '\\', source.len - from)); from++) {
+        from = (size_t)(mark - source.ptr);
+        if (read_escape((oa_str){mark, source.len - from}, out))
+            return from;
+    }
+    *out = (character){0};
+    return source.len;
 }
 
 bool unescape(oa_str source, oa_arena *arena, unescaped *out)
 {
-    if (!memchr(source.ptr, '\\', source.len))
+    character next;
+    if (find_escape(source, 0, &next) == source.len)
         return false;
     char *text = oa_arena_alloc(arena, source.len);
     uint32_t *origins = oa_arena_alloc(arena, (source.len + 1) * sizeof *origins);
     size_t length = 0;
-    for (size_t at = 0; at < source.len;) {
-        character next = read_character((oa_str){source.ptr + at, source.len - at});
-        for (size_t i = 0; i < next.size; i++) {
-            origins[length] = (uint32_t)at;
-            text[length++] = next.bytes[i];
-        }
-        at += next.spelling;
+    for (size_t at = 0; at < source.len; at += next.spelling) {
+        size_t escape = find_escape(source, at, &next);
+        memcpy(text + length, source.ptr + at, escape - at);
+        while (at < escape)
+            origins[length++] = (uint32_t)at++;
+        memcpy(text + length, next.bytes, next.size);
+        for (size_t i = 0; i < next.size; i++)
+            origins[length++] = (uint32_t)at;
     }
     origins[length] = (uint32_t)source.len;
     *out = (unescaped){.text = {text, length}, .origins = origins};
-    return length < source.len;
+    return true;
 }

@@ -10,6 +10,9 @@ target_link_libraries(bench_startup PRIVATE bench_host)
 add_executable(bench_feed host/feed.c)
 target_link_libraries(bench_feed PRIVATE bench_host sessions)
 
+add_executable(bench_ingest host/ingest.c)
+target_link_libraries(bench_ingest PRIVATE bench_host host_types PkgConfig::sqlite)
+
 add_executable(bench_decode decode/bandwidth.c decode/contender.c decode/decode.c)
 target_link_libraries(bench_decode PRIVATE bench_host Threads::Threads)
 

@@ -25,8 +25,10 @@ bool recorder_no_such_rack(cli *cli, oa_str rack_id, oa_str_list known)
 {
     oa_str nearest = text_nearest(rack_id, known);
     if (nearest.ptr)
-        return oa_fail(&cli->error, OA_ERROR_NOT_FOUND, "there is no %s; did you mean %s?", rack_id.ptr, nearest.ptr);
-    return oa_fail(&cli->error, OA_ERROR_NOT_FOUND, "there is no %s; `conifer recorder racks` lists them", rack_id.ptr);
+        return oa_fail(&cli->error, OA_ERROR_NOT_FOUND, "%s has no history; did you mean %s?", rack_id.ptr,
+                       nearest.ptr);
+    return oa_fail(&cli->error, OA_ERROR_NOT_FOUND, "%s has no history; `conifer recorder racks` lists the racks",
+                   rack_id.ptr);
 }
 
 static bool fetch_racks(cli *cli, oa_client *client, host_recorder_rack_list *list, oa_http_reply *reply)
