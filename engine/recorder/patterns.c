@@ -71,8 +71,9 @@ static const secret_pattern patterns[] = {
 
     /* Whatever is assigned to a telling name. A password need not look random. */
     {.regex = "(?i)pass(?:word|wd|phrase)" IS_ASSIGNED "(?:(" QUOTE ")\\K" NOT_A_VARIABLE
-              "(?:\\\\.|(?!\\1)[^\\r\\n\\\\]){4,}+|\\K" NOT_A_VARIABLE NOT_A_NAME_IN_CODE BARE_WORD "{8,}+)"},
-    {.regex = "(?i)(?:key|token|secret|passw|pwd|credential|auth)[\\w.-]{0,30}+" IS_ASSIGNED QUOTE "?"
+              "(?:\\\\.|(?!\\1)[^\\r\\n\\\\]){4,}+|\\K" NOT_A_VARIABLE NOT_A_NAME_IN_CODE
+              "(?=" BARE_WORD "{8}|" BARE_WORD "{0,7}\\d)" BARE_WORD "{4,}+)"},
+    {.regex = "(?i)(?:key|token|secret|passw|pwd|credential|auth(?!or(?!iz)))[\\w.-]{0,30}+" IS_ASSIGNED QUOTE "?"
               "\\K" NOT_A_NAME_IN_CODE "[\\w+/=.~!@#%^*-]{10,}+",
      .confirm = looks_random},
 };

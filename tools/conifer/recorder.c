@@ -174,13 +174,19 @@ static int disarm(cli *cli)
 static int purge(cli *cli)
 {
     oa_client client;
-    host_recorder_purge_args args;
-    host_recorder_purge_result result;
+    rack_row row;
     if (!remote_begin(cli, NULL, &client))
         return cli->status;
-    if (!recorder_operand(cli, &args.rack_id) ||
-        !host_client_recorder_purge(&client, &args, cli->arena, &result, &cli->error))
+    if (!find_rack(cli, &client, &row))
         return cli_report(cli);
+    host_recorder_purge_args args = {.rack_id = row.rack_id};
+    host_recorder_purge_result result;
+    oa_error unlisted = cli->error;
+    if (!host_client_recorder_purge(&client, &args, cli->arena, &result, &cli->error)) {
+        if (!row.health && cli->error.kind == OA_ERROR_NOT_FOUND)
+            cli->error = unlisted; /* it has the suggestion */
+        return cli_report(cli);
+    }
     if (remote_echo(cli, &result.http))
         return CLI_OK;
     host_recorder_purge_act act;

@@ -48,6 +48,7 @@ START_TEST(a_rack_is_armed_listed_disarmed_and_purged)
     assert_contains(recorder("racks").out, "90d, 100 MiB");
 
     assert_fails(recorder("disarm", "apq"), "did you mean rack_app?");
+    assert_fails(recorder("purge", "apq"), "did you mean rack_app?");
     assert_fails(recorder("arm", "My App"), "lower-case");
     assert_fails(recorder("arm", "app", "--days", "0"), "/policy/days");
     assert_fails(recorder("arm", "app", "--max-mib", "9223372036854775807"), "--max-mib");
