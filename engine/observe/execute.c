@@ -115,6 +115,11 @@ static void deliver(const execution *self)
 {
     inquiry *asked = self->asked;
     observe_meta_details details = {.warnings = self->view.warnings};
+    oa_json_map strays = asked->request->strays;
+    for (size_t i = 0; i < strays.count; i++)
+        OA_APPEND(asked->arena, &details.warnings,
+                  oa_str_format(asked->arena, "\"%.*s\" was ignored: only surface, and query or params, are read",
+                                OA_STR_ARG(strays.items[i].key)));
     for (size_t i = 0; i < asked->columns.count; i++) {
         OA_APPEND(asked->arena, &details.columns, oa_cstr(asked->columns.items[i].name));
         if (asked->columns.items[i].external)

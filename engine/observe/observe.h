@@ -27,6 +27,7 @@ typedef struct observe_request {
     oa_str surface;                   /* absent for the default */
     bool (*cancelled)(void *context); /* may be NULL */
     void *context;
+    oa_json_map strays; /* members of the body that mean nothing, which the contract allows; rows warn of them */
 } observe_request;
 
 host_observe_envelope observe_list_surfaces(const observe *self, oa_arena *arena);

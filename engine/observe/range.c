@@ -64,6 +64,7 @@ bool range_read_time(inquiry *self, const char *what, const oa_json *value, int6
     return false;
 }
 
+/* Without likely(), SQLite takes two bounds for a narrow range, and sorts where an index has the groups in order. */
 static bool write_bound(inquiry *self, const char *what, const char *sign, const oa_json *value, oa_opt_int *bound)
 {
     *bound = (oa_opt_int){.set = value && value->kind != OA_JSON_NULL};
@@ -71,8 +72,9 @@ static bool write_bound(inquiry *self, const char *what, const char *sign, const
         return true;
     if (!range_read_time(self, what, value, &bound->value))
         return false;
-    oa_buf_printf(&self->sql, " AND %s %s ", self->surface->time, sign);
+    oa_buf_printf(&self->sql, " AND likely(%s %s ", self->surface->time, sign);
     inquiry_bind(self, sql_from_int(bound->value));
+    oa_buf_putc(&self->sql, ')');
     return true;
 }
 

@@ -9,9 +9,10 @@
 #define RANDOM_ENTROPY 3.5
 #define RANDOM_ENTROPY_WITH_DIGITS 3.0
 
-#define WORD_START "(?<![A-Za-z0-9])"
+/* A percent escape or a terminal's colour code ends in a letter or digit, but is no part of a word. */
+#define WORD_START "(?<![A-Za-z0-9](?<!%[0-9A-F]{2}|[0-9\\[]m|\\[K))"
 #define QUOTE "[\"'`]"
-#define IS_ASSIGNED QUOTE "?\\]?\\h{0,20}+(?::=|=>|[:=])\\h{0,20}+"
+#define IS_ASSIGNED QUOTE "?\\]?\\h{0,20}+(?::=|=>|:\\h?str(?:ing)?\\h?=|[:=])\\h{0,20}+"
 #define NOT_A_VARIABLE "(?![$<{%*\\[])"
 #define NOT_A_NAME_IN_CODE "(?![A-Za-z]++(?:[_.][A-Za-z]++)++(?![\\w+/=-]))"
 #define BARE_WORD "[^\\s\"'`\\\\]"
@@ -52,29 +53,36 @@ static const secret_pattern patterns[] = {
 
     /* A private key, to its last line; or, if it was cut short, as far as its base64 goes. */
     {.regex = "-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
-              "(?:(?:[^-]++|-(?!----))*+-----END [A-Z0-9 ]{0,50}+-----|[A-Za-z0-9+/=\\s]*+)"},
+              "(?:(?:[^-]++|-(?!----))*+-----END [A-Z0-9 ]{0,50}+-----"
+              "|(?:\\s*+(?:Proc-Type|DEK-Info):\\h*+[\\w,-]*+){0,2}+(?:[A-Za-z0-9+/=\\s]++|(?<=\\n)-(?!-))*+)"},
 
     /* The values of a Kubernetes Secret, in YAML and in JSON. */
-    {.regex = "(?m)^(\\h*+)(?:data|stringData):\\h*+\\R\\1\\h++\\K.++(?:\\R\\1\\h.*+)*+", .only_with = "kind: Secret"},
+    {.regex = "(?m)^(\\h*+)(?:data|stringData):\\h*+\\R\\1\\h++\\K.++(?:\\R++\\1\\h.*+)*+", .only_with = "kind: Secret"},
     {.regex = "\"(?:data|stringData)\":\\s*+\\{\\K[^{}]++", .only_with = "\"Secret\""},
 
     /* Passwords in URLs and on command lines. */
-    {.regex = "://[^\\s:/@\"]{0,256}+:\\K[^\\s/@\"]{1,256}+(?:@[^\\s/@\"]{1,256}+(?=@)){0,8}+(?=@)"},
+    {.regex = "://[^\\s:/@\"]{0,256}+:\\K(?!\\d*+/|[\\w:]*+\\])[^\\s@\"]{1,256}+"
+              "(?:@[^\\s/@\"]{1,256}+(?=@)){0,8}+(?=@)"},
     {.regex = "\\h(?:-[uU]\\h*+|--(?:proxy-)?user[\\h=]++)" QUOTE "?[^\\s:\"']{0,256}+:\\K" BARE_WORD "++",
      .only_with = "curl"},
+    {.regex = " --[a-z-]{0,30}+(?<=key|token|secret|password)\\h++" QUOTE "?\\K(?![-/.~])" NOT_A_VARIABLE
+              NOT_A_NAME_IN_CODE BARE_WORD "{10,}+",
+     .only_with = " --", .confirm = looks_random},
 
     /* Headers. */
     {.regex = "(?i)(?:authorization" IS_ASSIGNED QUOTE "?(?:bearer|basic|token)\\h++"
               "|x-conifer-(?:operator|recorder-write|session-secret)" IS_ASSIGNED QUOTE "?)\\K[\\w.~+/=-]{4,}+"},
     {.regex = "(?i)bearer\\h++\\K[\\w.~+/=-]{16,}+", .confirm = looks_random},
-    {.regex = "(?i)cookie:\\h*+\\K[\\w.-]{1,128}+=[^\\r\\n\"'\\\\]++"},
+    {.regex = "(?i)cookie\"?:\\h*+\"?\\K[\\w.-]{1,128}+=[^\\r\\n\"'\\\\]++"},
 
     /* Whatever is assigned to a telling name. A password need not look random. */
     {.regex = "(?i)pass(?:word|wd|phrase)" IS_ASSIGNED "(?:(" QUOTE ")\\K" NOT_A_VARIABLE
               "(?:\\\\.|(?!\\1)[^\\r\\n\\\\]){4,}+|\\K" NOT_A_VARIABLE NOT_A_NAME_IN_CODE
               "(?=" BARE_WORD "{8}|" BARE_WORD "{0,7}\\d)" BARE_WORD "{4,}+)"},
-    {.regex = "(?i)(?:key|token|secret|passw|pwd|credential|auth(?!or(?!iz)))[\\w.-]{0,30}+" IS_ASSIGNED QUOTE "?"
-              "\\K" NOT_A_NAME_IN_CODE "[\\w+/=.~!@#%^*-]{10,}+",
+    {.regex = "[Pp]assword>\\K" NOT_A_VARIABLE "[^<\\r\\n]{4,256}+(?=</)", .only_with = "assword>"},
+    {.regex = "(?i)(?:key|token|secret|pass(?:w|(?<=_pass)\\b)|pwd|credential|auth(?!or(?!iz)))[\\w.-]{0,30}+"
+              IS_ASSIGNED QUOTE "?"
+              "\\K(?!\\$)" NOT_A_NAME_IN_CODE "[\\w+/=.~!@#$%^*-]{10,}+",
      .confirm = looks_random},
 };
 /* clang-format on */

@@ -4,7 +4,6 @@
 #include "engine/base/log.h"
 #include "engine/observe/observe.h"
 #include "handlers/handlers.h"
-#include "handlers/problem.h"
 #include "host_server.h"
 
 static int status_of(observe_code code)
@@ -35,13 +34,13 @@ static int reply(oa_exchange *exchange, host_observe_envelope envelope)
     return reply_value(exchange, status, &host_observe_envelope_descriptor, &envelope);
 }
 
-/* The plane's closed codes have no word for what the gates refuse, so that keeps the Host's shape. */
+/* The plane's closed codes have no word for what the gates refuse, so there the status and the message tell. */
 static int refuse(oa_exchange *exchange, int status, const oa_error *error)
 {
-    if (status != 400 && status != 413 && status != 415)
-        return problem_send(exchange, status, error);
     oa_arena arena = {0};
-    observe_code code = status == 413 ? OBSERVE_CODE_LIMIT_EXCEEDED : OBSERVE_CODE_INVALID_FILTER;
+    observe_code code = status == 413                    ? OBSERVE_CODE_LIMIT_EXCEEDED
+                        : status == 400 || status == 415 ? OBSERVE_CODE_INVALID_FILTER
+                                                         : OBSERVE_CODE_INTERNAL;
     host_observe_envelope envelope = observe_refusal(code, error->message, &arena);
     status = reply_value(exchange, status, &host_observe_envelope_descriptor, &envelope);
     oa_arena_free(&arena);
@@ -78,11 +77,13 @@ int host_observe_schema(host_observe_schema_call *call)
 int host_observe_query(host_observe_query_call *call)
 {
     observe_request request = request_of(call->exchange, call->body.surface, call->arena);
+    request.strays = call->body.extra;
     return reply(call->exchange, observe_run_query(host_of(call)->observe, &request, call->body.query));
 }
 
 int host_observe_question(host_observe_question_call *call)
 {
     observe_request request = request_of(call->exchange, call->body.surface, call->arena);
+    request.strays = call->body.extra;
     return reply(call->exchange, observe_ask(host_of(call)->observe, &request, call->name, call->body.params));
 }

@@ -90,8 +90,7 @@ static oa_content expected_content(const test_request *request, int status, oa_s
         return response->content;
     if (status >= 400 && operation && oa_str_starts_with(oa_cstr(operation->path), "/recorder/v1/"))
         return oa_operation_response(operation, 200)->content;
-    bool is_gate = status == 401 || status == 403;
-    if (operation && !is_gate && oa_str_starts_with(oa_cstr(operation->path), "/observe/v1/"))
+    if (operation && oa_str_starts_with(oa_cstr(operation->path), "/observe/v1/"))
         return operation->responses[0].content;
     if (status >= 400)
         return (oa_content){.media_type = "application/json", .ref = {.type = &control_error_reply_descriptor}};

@@ -110,7 +110,8 @@ bool history_find_tip(const history *self, history_tip *tip, oa_error *error)
     if (prefix.len > 0)
         return oa_fail(error, OA_ERROR_INVALID, "it is not a repository, only a folder in one");
     *tip = (history_tip){.sha = oa_str_copy(self->arena, rest), .shallow = oa_str_is(shallow, "true")};
-    return true;
+    /* Nor for a branch whose file is damaged, which this refuses. */
+    return rest.len > 0 || ask(self, PROCESS_ARGV("symbolic-ref", "HEAD"), (oa_str){0}, &rest, error);
 }
 
 bool history_list(const history *self, oa_str tip, oa_str_list *lineages, oa_error *error)

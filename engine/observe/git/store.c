@@ -22,6 +22,8 @@ static const char *const migrations[] = {
     ") STRICT;"
     /* Totals by author are one pass over this, with no sorting. */
     "CREATE INDEX commits_by_author ON commits (author, email, repo, at, is_merge, added, removed, files);"
+    /* A range reads only its own commits. */
+    "CREATE INDEX commits_by_time ON commits (at, repo, is_merge, added, removed, files);"
     "CREATE TABLE files ("
     "    commit_id INTEGER NOT NULL, position INTEGER NOT NULL, path TEXT NOT NULL, added INTEGER NOT NULL,"
     "    removed INTEGER NOT NULL, PRIMARY KEY (commit_id, position)"

@@ -72,6 +72,9 @@ START_TEST(keys_that_name_their_issuer_are_found)
         const char *secret = test_format("%s%s", kinds[i].prefix, made_up(kinds[i].alphabet, kinds[i].length));
         assert_found("use é", secret, ", please");
         assert_found("", secret, "");
+        assert_found("\033[32m", secret, "\033[0m");
+        assert_found("\033[01;31m\033[K", secret, "\033[m");
+        assert_found("?q=use%20", secret, "&n=1");
     }
     const char *part = made_up(BASE62, 22);
     assert_found("(", test_format("SG.%s.%s", part, made_up(BASE62, 43)), ")");
@@ -86,6 +89,16 @@ START_TEST(secrets_that_their_surroundings_give_away_are_found)
         {"https://hooks.slack.com/services/", test_format("T1/B2/%s", random), " next"},
         {"postgres://app:", word, "@db:5432/main"},
         {"redis://:", test_format("%s@%s", word, word), "@cache"},
+        {"postgres://app:", test_format("%s/%s", word, word), "@db/main"},
+        {"tool login --api-key ", random, " --quiet"},
+        {"<password>", word, "</password>"},
+        {"DB_PASS=", random, "\n"},
+        {"secret=", test_format("%.6s$%s", random, random), "\n"},
+        {"api_key: str = \"", random, "\""},
+        {"{\"Cookie\": \"", test_format("id=%s", word), "\"}"},
+        {"kind: Secret\ndata:\n  ", test_format("a: %s\n\n  b: %s", word, word), "\n"},
+        {"", test_format("%s\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0A\n\n%s", pem_line("BEGIN"), random), ""},
+        {"in a diff: ", test_format("%s\n-%s\n-%s", pem_line("BEGIN"), random, random), ""},
         {"curl -s -u me:", word, " localhost"},
         {"curl --user 'me:", word, "' localhost"},
         {"Authorization: Basic ", word, "\nAccept: */*"},
@@ -129,6 +142,7 @@ START_TEST(prose_and_code_are_left_alone)
         "max_tokens: 4096, key: value, author_email: jsmith@example.com, password: string",
         "See http://localhost:8080/users/@me and C:\\new\\table \\ud83d \\u12",
         test_format("commit %s", made_up(HEX, 40)),
+        "serve --key /etc/ssl/server1.pem --token $ACCESS_TOKEN_2 --password option, at http://[::1]:80/@me",
         "kind: ConfigMap\ndata:\n  level: debug\n",
     };
     for (size_t i = 0; i < OA_COUNT(texts); i++)

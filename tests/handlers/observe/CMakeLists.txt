@@ -1,5 +1,5 @@
 add_library(observe_repos repos.c)
 target_link_libraries(observe_repos PUBLIC cli_typing test_clock)
 foreach(name observe_property observe_routes observe_sweep observe_tools observe_verbs)
-    conifer_test(${name} LINK observe_repos)
+    conifer_test(${name} LINK observe_repos PkgConfig::sqlite)
 endforeach()

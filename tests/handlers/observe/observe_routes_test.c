@@ -1,5 +1,7 @@
 #include "tests/handlers/observe/repos.h"
 
+#include <sqlite3.h>
+
 #define COMMITS JSON({"measures": ["commits"]})
 
 static void start_with_app(void)
@@ -28,6 +30,9 @@ START_TEST(every_route_needs_the_token)
     host->token = "wrong";
     assert_status(test_get(host, "/observe/v1/surfaces"), 401);
     assert_status(test_get(host, "/observe/v1/surfaces/git/schema"), 401);
+    assert_json(
+        try_query(COMMITS).json,
+        JSON({"data": null, "meta": {}, "error": {"code": "INTERNAL", "message": "a valid bearer token is required"}}));
     assert_status(try_query(COMMITS), 401);
     assert_status(try_question("team_activity", "{}"), 401);
 }
@@ -102,6 +107,40 @@ START_TEST(rows_come_with_their_query_and_freshness)
     const char *compiled = test_text_at(meta, "/compiled_query");
     assert_contains(compiled, "c.repo IS ?");
     ck_assert(!strstr(compiled, "wip") && !strstr(compiled, "app"));
+}
+END_TEST
+
+static const char *plan_of(test_reply reply)
+{
+    sqlite3 *db;
+    sqlite3_stmt *plan;
+    ck_assert_int_eq(sqlite3_open_v2(test_home_path("observe.db"), &db, SQLITE_OPEN_READONLY, NULL), SQLITE_OK);
+    const char *explain = test_format("EXPLAIN QUERY PLAN %s", test_text_at(reply.json, "/meta/compiled_query"));
+    ck_assert_int_eq(sqlite3_prepare_v2(db, explain, -1, &plan, NULL), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_step(plan), SQLITE_ROW);
+    const char *first_step = test_format("%s", (const char *)sqlite3_column_text(plan, 3));
+    sqlite3_finalize(plan);
+    sqlite3_close(db);
+    return first_step;
+}
+
+START_TEST(a_range_reads_only_its_commits_unless_that_would_need_a_sort)
+{
+    start_with_app();
+    const char *range = JSON({"since": "7d", "until": "1d"});
+    assert_contains(plan_of(try_question("whats_merged_since", JSON({"since": "7d"}))), "commits_by_time (at>?)");
+    assert_contains(plan_of(try_question("whats_merged_since", range)), "commits_by_time (at>? AND at<?)");
+    assert_contains(plan_of(try_question("team_activity", range)), "commits_by_author");
+}
+END_TEST
+
+START_TEST(a_misplaced_member_draws_a_warning)
+{
+    start_with_app();
+    test_reply asked = test_post(host, "/observe/v1/questions/team_activity", JSON({"since": "7d"}));
+    assert_contains(test_text_at(asked.json, "/meta/warnings/0"), "\"since\" was ignored");
+    test_reply queried = test_post(host, "/observe/v1/query", JSON({"query": {"measures": ["commits"]}, "limit": 1}));
+    assert_contains(test_text_at(queried.json, "/meta/warnings/0"), "\"limit\" was ignored");
 }
 END_TEST
 
@@ -213,6 +252,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, unknown_surfaces_and_questions_are_404_with_suggestions);
     tcase_add_test(tests, nothing_is_answered_before_the_first_sweep);
     tcase_add_test(tests, rows_come_with_their_query_and_freshness);
+    tcase_add_test(tests, a_range_reads_only_its_commits_unless_that_would_need_a_sort);
+    tcase_add_test(tests, a_misplaced_member_draws_a_warning);
     tcase_add_test(tests, a_commit_counts_once_however_many_files_match);
     tcase_add_test(tests, bad_queries_have_closed_codes);
     tcase_add_test(tests, filters_work_up_to_their_stated_depth);

@@ -152,6 +152,17 @@ START_TEST(a_vanished_repository_keeps_its_rows_with_a_warning)
 }
 END_TEST
 
+START_TEST(a_damaged_branch_is_not_taken_for_an_empty_one)
+{
+    make_app();
+    const char *before = totals_by_git("app");
+    start_with("app");
+    in_repo("app", ": > .git/refs/heads/main");
+    assert_contains(failure_of(conifer("observe", "sync")), "HEAD");
+    assert_json(rows_of(try_query(TOTALS)), before);
+}
+END_TEST
+
 #define WRITE_PROBE "printf '#!/bin/sh\\ntouch \"%s/../ran\"\\n' \"$PWD\" > ../probe; chmod +x ../probe;"
 
 START_TEST(a_config_runs_no_program_and_changes_no_count)
@@ -235,6 +246,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_shallow_clone_is_flagged_and_can_be_deepened);
     tcase_add_test(tests, empty_and_bare_repositories_work);
     tcase_add_loop_test(tests, a_vanished_repository_keeps_its_rows_with_a_warning, 0, 2);
+    tcase_add_test(tests, a_damaged_branch_is_not_taken_for_an_empty_one);
     tcase_add_test(tests, a_config_runs_no_program_and_changes_no_count);
     tcase_add_test(tests, a_partial_clone_fetches_nothing);
     tcase_add_test(tests, a_slow_sweep_shows_progress_and_holds_up_neither_a_stop_nor_a_removal);
