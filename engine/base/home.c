@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define HOST_LOCK "lock"
+
 static const char *variable(const char *name)
 {
     const char *value = getenv(name);
@@ -59,39 +61,53 @@ const char *home_open(oa_arena *arena, oa_error *error)
     return oa_str_copy(arena, oa_cstr(real)).ptr;
 }
 
-static int open_lock_file(const char *home, int flags)
+static int open_lock_file(const char *home, const char *name, int flags)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/lock", home);
+    snprintf(path, sizeof path, "%s/%s", home, name);
     return open(path, flags | O_CLOEXEC, 0600);
 }
 
-bool home_lock(const char *home, int *lock, oa_error *error)
+bool home_claim(const char *home, const char *name, int *lock, oa_error *error)
 {
-    int fd = open_lock_file(home, O_RDWR | O_CREAT);
+    int fd = open_lock_file(home, name, O_RDWR | O_CREAT);
     if (fd < 0)
-        return oa_fail_errno(error, "cannot open %s/lock", home);
+        return oa_fail_errno(error, "cannot open %s/%s", home, name);
     if (fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0) {
         *lock = fd;
         return true;
     }
     if (errno == EAGAIN || errno == EACCES)
-        oa_error_set(error, OA_ERROR_CONFLICT,
-                     "another Host is already running in %s: stop it, or set CONIFER_HOME to another folder", home);
+        oa_error_set(error, OA_ERROR_CONFLICT, "another program holds %s/%s", home, name);
     else
-        oa_error_set_errno(error, "cannot lock %s/lock", home);
+        oa_error_set_errno(error, "cannot lock %s/%s", home, name);
     close(fd);
     return false;
 }
 
-/* Asks without taking the lock, which could turn away a Host that is starting. */
-bool home_is_locked(const char *home)
+/* Asks without taking the lock, which could turn away a program that is starting. */
+bool home_is_claimed(const char *home, const char *name)
 {
-    int fd = open_lock_file(home, O_RDONLY);
+    int fd = open_lock_file(home, name, O_RDONLY);
     if (fd < 0)
         return false;
     struct flock holder = {.l_type = F_WRLCK};
     bool locked = fcntl(fd, F_OFD_GETLK, &holder) == 0 && holder.l_type != F_UNLCK;
     close(fd);
     return locked;
+}
+
+bool home_lock(const char *home, int *lock, oa_error *error)
+{
+    if (home_claim(home, HOST_LOCK, lock, error))
+        return true;
+    if (error->kind == OA_ERROR_CONFLICT)
+        oa_error_set(error, OA_ERROR_CONFLICT,
+                     "another Host is already running in %s: stop it, or set CONIFER_HOME to another folder", home);
+    return false;
+}
+
+bool home_is_locked(const char *home)
+{
+    return home_is_claimed(home, HOST_LOCK);
 }

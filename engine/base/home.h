@@ -19,4 +19,8 @@ bool home_lock(const char *home, int *lock, oa_error *error);
 /* Whether a Host holds the home. A serve.json without one was left by a crash. */
 bool home_is_locked(const char *home);
 
+/* The same two for another program, whose lock is the file `name`. */
+bool home_claim(const char *home, const char *name, int *lock, oa_error *error);
+bool home_is_claimed(const char *home, const char *name);
+
 #endif

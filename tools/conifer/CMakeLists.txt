@@ -1,4 +1,4 @@
-add_executable(conifer address.c cli_flags.c cli_help.c cli_output.c cli_verbs.c display.c main.c remote.c)
+add_executable(conifer cli_flags.c cli_help.c cli_output.c cli_verbs.c display.c main.c remote.c)
 target_compile_definitions(conifer PRIVATE CONIFER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(conifer PRIVATE handlers control_client host_client observe_client)
 # Verbs take a `cli *cli`, and GCC alone counts a variable that is named for its type as shadowing.

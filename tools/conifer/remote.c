@@ -2,8 +2,8 @@
 
 #include "engine/base/home.h"
 #include "engine/base/keychain.h"
+#include "engine/config/address.h"
 #include "engine/config/config.h"
-#include "tools/conifer/address.h"
 
 bool remote_connect(cli *cli, oa_client *client)
 {

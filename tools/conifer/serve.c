@@ -1,10 +1,10 @@
 /* conifer serve: runs the Host until a signal asks it to stop. */
 #include "engine/base/home.h"
 #include "engine/base/log.h"
+#include "engine/config/address.h"
 #include "engine/config/config.h"
 #include "engine/model/model.h"
 #include "handlers/listeners.h"
-#include "tools/conifer/address.h"
 #include "tools/conifer/serve_flags.h"
 #include "tools/conifer/verbs.h"
 

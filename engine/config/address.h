@@ -1,6 +1,6 @@
 /* serve.json: where the Host of a home listens. */
-#ifndef TOOLS_CONIFER_ADDRESS_H
-#define TOOLS_CONIFER_ADDRESS_H
+#ifndef ENGINE_CONFIG_ADDRESS_H
+#define ENGINE_CONFIG_ADDRESS_H
 
 #include "control_types.h"
 

@@ -1,4 +1,4 @@
-#include "tools/conifer/address.h"
+#include "engine/config/address.h"
 
 #include "engine/base/durable.h"
 #include "engine/base/home.h"
