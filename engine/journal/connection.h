@@ -16,6 +16,8 @@ struct sql {
     oa_error error;                /* the first of this transaction */
     sql_row *buckets[SQL_BUCKETS]; /* every statement so far, by the hash of its text */
     sql_row *running;              /* the queries of this transaction */
+    sql_row *drafts;               /* those of them that are not kept */
+    int64_t deadline;              /* by clock_steady(), or 0 */
     oa_arena arena;                /* holds the statements' rows */
     oa_arena scratch;              /* for encoding arguments */
 };

@@ -1,9 +1,13 @@
+#include "engine/base/clock.h"
 #include "engine/journal/connection.h"
+#include "engine/journal/sql_draft.h"
 
 #include <stdlib.h>
 
 /* Only another program, such as the sqlite3 shell, can hold a lock that we wait for. */
 #define BUSY_TIMEOUT_MS 5000
+
+#define STEPS_BETWEEN_DEADLINE_CHECKS 1000
 
 struct sql_row {
     sql *db;
@@ -36,6 +40,8 @@ static bool check(sql *db, int status)
 {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
         return true;
+    if (status == SQLITE_INTERRUPT && db->deadline)
+        return sql_fail(db, OA_ERROR_CANCELLED, "the query ran past its deadline: narrow it with more filters");
     return sql_fail(db, OA_ERROR_INTERNAL, "%s: %s", db->path, sqlite3_errmsg(db->handle));
 }
 
@@ -50,10 +56,21 @@ sql *sql_connect(const char *path, int flags)
     return db;
 }
 
+static void drop_drafts(sql *db)
+{
+    while (db->drafts) {
+        sql_row *row = db->drafts;
+        db->drafts = row->next_running;
+        sqlite3_finalize(row->statement);
+        free(row);
+    }
+}
+
 void sql_disconnect(sql *db)
 {
     if (!db)
         return;
+    drop_drafts(db);
     for (size_t i = 0; i < SQL_BUCKETS; i++)
         for (sql_row *row = db->buckets[i]; row; row = row->next_in_bucket)
             sqlite3_finalize(row->statement);
@@ -69,8 +86,26 @@ void sql_script(sql *db, const char *script)
         check(db, sqlite3_exec(db->handle, script, NULL, NULL, NULL));
 }
 
+static int is_overdue(void *context)
+{
+    const sql *db = context;
+    return clock_steady() > db->deadline;
+}
+
+void sql_set_deadline(sql *db, int64_t ms)
+{
+    if (sql_failed(db))
+        return;
+    db->deadline = clock_steady() + ms;
+    sqlite3_progress_handler(db->handle, STEPS_BETWEEN_DEADLINE_CHECKS, is_overdue, db);
+}
+
 bool sql_settle(sql *db, oa_error *error)
 {
+    if (db->deadline)
+        sqlite3_progress_handler(db->handle, 0, NULL, NULL);
+    db->deadline = 0;
+    drop_drafts(db);
     for (; db->running; db->running = db->running->next_running) {
         sqlite3_reset(db->running->statement);
         if (db->running->statement)
@@ -116,18 +151,17 @@ static int bind(sql_row *row, int index, sql_value value)
     }
 }
 
-static void prepare(sql_row *row, sql_arguments arguments)
+static void prepare(sql_row *row, unsigned flags, const sql_value *values, size_t count)
 {
     sql *db = row->db;
-    if (!row->statement &&
-        !check(db, sqlite3_prepare_v3(db->handle, row->text, -1, SQLITE_PREPARE_PERSISTENT, &row->statement, NULL)))
+    if (!row->statement && !check(db, sqlite3_prepare_v3(db->handle, row->text, -1, flags, &row->statement, NULL)))
         return;
     sqlite3_reset(row->statement);
     int wanted = sqlite3_bind_parameter_count(row->statement);
-    if ((size_t)wanted != arguments.count - 1)
-        sql_fail(db, OA_ERROR_INTERNAL, "%zu arguments, not %d, for: %s", arguments.count - 1, wanted, row->text);
+    if ((size_t)wanted != count)
+        sql_fail(db, OA_ERROR_INTERNAL, "%zu arguments, not %d, for: %s", count, wanted, row->text);
     for (int i = 1; i <= wanted && !sql_failed(db); i++)
-        check(db, bind(row, i, arguments.items[i]));
+        check(db, bind(row, i, values[i - 1]));
 }
 
 sql_row *sql_query_with(sql *db, sql_arguments arguments)
@@ -140,7 +174,19 @@ sql_row *sql_query_with(sql *db, sql_arguments arguments)
     }
     row->finished = false;
     if (!sql_failed(db))
-        prepare(row, arguments);
+        prepare(row, SQLITE_PREPARE_PERSISTENT, arguments.items + 1, arguments.count - 1);
+    return row;
+}
+
+sql_row *sql_query_draft(sql *db, const sql_draft *draft)
+{
+    sql_row *row = malloc(sizeof *row);
+    if (!row)
+        abort();
+    *row = (sql_row){.db = db, .text = draft->text.data, .next_running = db->drafts};
+    db->drafts = row;
+    if (!sql_failed(db))
+        prepare(row, 0, draft->values.items, draft->values.count);
     return row;
 }
 

@@ -56,6 +56,9 @@ OA_PRINTF(3, 4) bool sql_fail(sql *db, oa_error_kind kind, const char *format, .
 
 bool sql_failed(const sql *db);
 
+/* A statement of this transaction that is still running `ms` from now fails it, with OA_ERROR_CANCELLED. */
+void sql_set_deadline(sql *db, int64_t ms);
+
 typedef struct sql_value {
     enum {
         SQL_NULL,
