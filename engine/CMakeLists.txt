@@ -1,5 +1,6 @@
 # A library to a folder. `engine` ties them together.
 add_subdirectory(agent)
+add_subdirectory(archive)
 add_subdirectory(base)
 add_subdirectory(config)
 add_subdirectory(grants)
@@ -23,4 +24,5 @@ add_library(engine engine.c)
 target_link_libraries(engine PUBLIC config engine_base engine_pull journal mcp model peers sessions text toolbox)
 target_link_libraries(engine PUBLIC inference observe runs tasks)
 target_link_libraries(engine PUBLIC lab)
+target_link_libraries(engine PUBLIC archive_store)
 target_link_libraries(engine PUBLIC recorder)

@@ -1,6 +1,7 @@
 #include "engine/engine.h"
 
 #include "engine/agent/tasks.h"
+#include "engine/archive/archive.h"
 #include "engine/base/keychain.h"
 #include "engine/base/sandbox.h"
 #include "engine/config/config.h"
@@ -50,6 +51,12 @@ static bool open_credentials(engine *self, oa_error *error)
 {
     return keychain_ensure(self->home, CONFIG_OPERATOR_KEY, &self->arena, &self->operator_credential, NULL, error) &&
            peers_migrate(self->journal, error) && identity_load(self->journal, &self->arena, &self->endpoint_id, error);
+}
+
+static bool open_archive(engine *self, oa_error *error)
+{
+    self->archive = archive_open(self->home, self->clock, error);
+    return self->archive != NULL;
 }
 
 static bool open_observe(engine *self, oa_error *error)
@@ -240,6 +247,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     find_root,
     open_journal,
     open_credentials,
+    open_archive,
     open_observe,
     open_tools,
     open_model,
@@ -287,6 +295,7 @@ void engine_interrupt(engine *self)
     runs_interrupt(self->runs); /* first, so that a run knows why its waits end */
     toolbox_interrupt(self->toolbox);
     pending_interrupt(self->pending);
+    archive_interrupt(self->archive);
 }
 
 void engine_close(engine *self)
@@ -310,6 +319,7 @@ void engine_close(engine *self)
     workspace_close(self->workspace);
     git_sweeper_close(self->git_sweeper);
     observe_close(self->observe);
+    archive_close(self->archive);
     journal_close(self->journal);
     sandbox_free(self->sandbox);
 

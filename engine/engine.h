@@ -41,6 +41,7 @@ typedef struct engine {
     struct ensembles *ensembles;
     struct tasks *tasks;
     struct runs *runs;
+    struct archive *archive;
 } engine;
 
 /* `home` exists, and the caller holds its lock. `config` comes from config_load(). All outlive the engine. */

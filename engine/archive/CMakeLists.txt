@@ -1,0 +1,8 @@
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS schema.sql)
+file(READ schema.sql schema_hex HEX)
+string(REGEX REPLACE "(..)" "\\\\x\\1" schema_bytes "${schema_hex}")
+configure_file(schema.c.in schema.c @ONLY)
+
+# Not "archive", which is libarchive's name to the linker.
+add_library(archive_store archive.c migrate.c signals.c tokenizer.c ${CMAKE_CURRENT_BINARY_DIR}/schema.c)
+target_link_libraries(archive_store PUBLIC journal PRIVATE PkgConfig::sqlite)
