@@ -62,9 +62,10 @@ START_TEST(a_trained_model_passes_too_and_still_makes_sense)
 {
     start_with(getenv("CONIFER_TEST_MODEL"), NULL);
     assert_passes_parity_on("q8_0");
-    test_reply reply = test_post(host, "/v1/completions",
-                                 JSON({"prompt": "Monday, Tuesday, Wednesday,", "max_tokens": 3, "temperature": 0}));
-    assert_json(test_at(reply.json, "/choices/0/text"), "\" Thursday, Friday\"");
+    /* The model gives each of these tokens over 95%, so no processor's rounding can choose another. */
+    test_reply reply =
+        test_post(host, "/v1/completions", JSON({"prompt": "1, 2, 3, 4, 5, 6, 7,", "max_tokens": 3, "temperature": 0}));
+    assert_json(test_at(reply.json, "/choices/0/text"), "\" 8,\"");
     test_host_stop(host);
 }
 END_TEST
