@@ -3,9 +3,48 @@ info:
   title: Conifer proxy
   version: 1.0.0
   description: >-
-    How the metering proxy is told whom to serve. Every route needs the operator credential in `x-conifer-operator`, and
-    errors have the Host's shape. Money is in integer nanodollars, and times are milliseconds since the Unix epoch.
+    The metering proxy. The routes under /v1 take a token that it issued, as a bearer or in `x-api-key`, and pass on
+    the upstream's reply; its own refusals there are a `Refusal`. Those under /proxy/v1 need the operator credential in
+    `x-conifer-operator`, and their errors have the Host's shape. Money is in integer nanodollars, and times are
+    milliseconds since the Unix epoch.
 paths:
+  /v1/chat/completions:
+    post:
+      operationId: relayChat
+      summary: Relays and meters an OpenAI chat completion.
+      requestBody: {$ref: '#/components/requestBodies/Call'}
+      responses:
+        '402': {$ref: '#/components/responses/Exhausted'}
+        default: {description: The upstream's reply.}
+  /v1/responses:
+    post:
+      operationId: relayResponses
+      summary: Relays and meters an OpenAI response.
+      requestBody: {$ref: '#/components/requestBodies/Call'}
+      responses:
+        '402': {$ref: '#/components/responses/Exhausted'}
+        default: {description: The upstream's reply.}
+  /v1/messages:
+    post:
+      operationId: relayMessages
+      summary: Relays and meters an Anthropic message.
+      requestBody: {$ref: '#/components/requestBodies/Call'}
+      responses:
+        '402': {$ref: '#/components/responses/Exhausted'}
+        default: {description: The upstream's reply.}
+  /v1/messages/count_tokens:
+    post:
+      operationId: relayTokenCount
+      summary: Relays Anthropic's count of a request's tokens, which is free.
+      requestBody: {$ref: '#/components/requestBodies/Call'}
+      responses:
+        default: {description: The upstream's reply.}
+  /v1/models:
+    get:
+      operationId: relayModels
+      summary: Relays the list of models, which is free.
+      responses:
+        default: {description: The upstream's reply.}
   /proxy/v1/status:
     get:
       operationId: probeProxy
@@ -70,7 +109,34 @@ paths:
               schema: {$ref: '#/components/schemas/Account'}
         '404': {description: There is no such token.}
 components:
+  requestBodies:
+    Call:
+      required: true
+      content:
+        application/json:
+          schema: {type: object}
+  responses:
+    Exhausted:
+      description: The token's budget or turns are used up.
+      content:
+        application/json:
+          schema: {$ref: '#/components/schemas/Refusal'}
   schemas:
+    Refusal:
+      type: object
+      description: An error that both OpenAI's and Anthropic's clients can read.
+      properties:
+        type: {const: error}
+        error: {$ref: '#/components/schemas/Fault'}
+      required: [type, error]
+    Fault:
+      type: object
+      properties:
+        type: {type: string}
+        code: {type: string, description: '`budget_exhausted`, `turns_exhausted` or the name of the status.'}
+        message: {type: string}
+      required: [type, code, message]
+
     Address:
       type: object
       description: proxy.json, which lies in the home while its proxy listens.
@@ -98,6 +164,17 @@ components:
       required: [input, output]
       additionalProperties: false
     Price: {type: integer, minimum: 0, maximum: 1000000000000000}
+    Credential:
+      type: string
+      pattern: '^(env:[A-Za-z_][A-Za-z0-9_]*|key:[A-Za-z0-9][A-Za-z0-9._-]*)$'
+      maxLength: 200
+      description: 'Where the upstream''s key is: `env:VARIABLE`, or `key:NAME` for a file in the home''s keys/.'
+    OutputBound:
+      type: integer
+      minimum: 16
+      maximum: 100000000
+      description: The bound for a call that names none. 16384 if it is left out.
+    RackId: {type: string, pattern: '^rack_[a-z0-9-]{1,64}$', description: The rack that records the turns.}
     Terms:
       type: object
       description: What a token allows. They hold no secret.
@@ -110,21 +187,15 @@ components:
           description: >-
             The base URL that calls go to; one without a path gets /v1. If it is left out, this home's Host. The Host is
             sent its own token, unless there is a `credential`.
-        credential:
-          type: string
-          pattern: '^(env:[A-Za-z_][A-Za-z0-9_]*|key:[A-Za-z0-9][A-Za-z0-9._-]*)$'
-          maxLength: 200
-          description: 'Where the upstream''s key is: `env:VARIABLE`, or `key:NAME` for a file in the home''s keys/.'
+        credential: {$ref: '#/components/schemas/Credential'}
+        model: {type: string, minLength: 1, maxLength: 200, description: Replaces the model that a call names.}
         prices: {$ref: '#/components/schemas/Prices'}
         budget_nanousd: {type: integer, minimum: 0, description: 'Without it, calls are metered but not bounded.'}
         max_turns: {type: integer, minimum: 0, description: How many model calls it may make.}
-        max_output_tokens:
-          type: integer
-          minimum: 16
-          maximum: 100000000
-          description: The bound for a call that names none. 16384 if it is left out.
+        max_output_tokens: {$ref: '#/components/schemas/OutputBound'}
         lifetime_secs: {type: integer, minimum: 1, maximum: 315360000, description: 'Without it, until it is revoked.'}
-        rack_id: {type: string, pattern: '^rack_[a-z0-9-]{1,64}$', description: The rack that records its turns.}
+        holder_pid: {type: integer, minimum: 1, maximum: 2147483647, description: It is revoked when this process ends.}
+        rack_id: {$ref: '#/components/schemas/RackId'}
         session_key: {type: string, minLength: 1, maxLength: 200, description: Theirs in the rack; else its id.}
       required: [prices]
       additionalProperties: false

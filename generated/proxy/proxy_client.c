@@ -5,6 +5,99 @@
  */
 #include "proxy_client.h"
 
+static const oa_outlet oa_outlets_of_proxy_relay_chat[] = {
+    {.offset = offsetof(proxy_relay_chat_result, payment_required)},
+    {.offset = offsetof(proxy_relay_chat_result, default_)},
+};
+
+bool proxy_client_relay_chat(
+    const oa_client *client, const proxy_relay_chat_args *args,
+    oa_arena *arena, proxy_relay_chat_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &proxy_relay_chat_operation,
+        .outlets = oa_outlets_of_proxy_relay_chat,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_proxy_relay_responses[] = {
+    {.offset = offsetof(proxy_relay_responses_result, payment_required)},
+    {.offset = offsetof(proxy_relay_responses_result, default_)},
+};
+
+bool proxy_client_relay_responses(
+    const oa_client *client, const proxy_relay_responses_args *args,
+    oa_arena *arena, proxy_relay_responses_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &proxy_relay_responses_operation,
+        .outlets = oa_outlets_of_proxy_relay_responses,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_proxy_relay_messages[] = {
+    {.offset = offsetof(proxy_relay_messages_result, payment_required)},
+    {.offset = offsetof(proxy_relay_messages_result, default_)},
+};
+
+bool proxy_client_relay_messages(
+    const oa_client *client, const proxy_relay_messages_args *args,
+    oa_arena *arena, proxy_relay_messages_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &proxy_relay_messages_operation,
+        .outlets = oa_outlets_of_proxy_relay_messages,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_proxy_relay_token_count[] = {
+    {.offset = offsetof(proxy_relay_token_count_result, default_)},
+};
+
+bool proxy_client_relay_token_count(
+    const oa_client *client, const proxy_relay_token_count_args *args,
+    oa_arena *arena, proxy_relay_token_count_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &proxy_relay_token_count_operation,
+        .outlets = oa_outlets_of_proxy_relay_token_count,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_proxy_relay_models[] = {
+    {.offset = offsetof(proxy_relay_models_result, default_)},
+};
+
+bool proxy_client_relay_models(
+    const oa_client *client, const proxy_relay_models_args *args,
+    oa_arena *arena, proxy_relay_models_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &proxy_relay_models_operation,
+        .outlets = oa_outlets_of_proxy_relay_models,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
 static const oa_outlet oa_outlets_of_proxy_probe_proxy[] = {
     {.offset = offsetof(proxy_probe_proxy_result, ok)},
 };

@@ -14,6 +14,87 @@
 
 OA_BEGIN_DECLS
 
+typedef struct proxy_relay_chat_result {
+    oa_http_reply http;
+    /* The token's budget or turns are used up. */
+    proxy_refusal *payment_required;
+    /* The upstream's reply. */
+    bool default_;
+} proxy_relay_chat_result;
+
+/*
+ * relayChat: POST /v1/chat/completions
+ *
+ * Relays and meters an OpenAI chat completion.
+ */
+bool proxy_client_relay_chat(
+    const oa_client *client, const proxy_relay_chat_args *args,
+    oa_arena *arena, proxy_relay_chat_result *result, oa_error *error);
+
+typedef struct proxy_relay_responses_result {
+    oa_http_reply http;
+    /* The token's budget or turns are used up. */
+    proxy_refusal *payment_required;
+    /* The upstream's reply. */
+    bool default_;
+} proxy_relay_responses_result;
+
+/*
+ * relayResponses: POST /v1/responses
+ *
+ * Relays and meters an OpenAI response.
+ */
+bool proxy_client_relay_responses(
+    const oa_client *client, const proxy_relay_responses_args *args,
+    oa_arena *arena, proxy_relay_responses_result *result, oa_error *error);
+
+typedef struct proxy_relay_messages_result {
+    oa_http_reply http;
+    /* The token's budget or turns are used up. */
+    proxy_refusal *payment_required;
+    /* The upstream's reply. */
+    bool default_;
+} proxy_relay_messages_result;
+
+/*
+ * relayMessages: POST /v1/messages
+ *
+ * Relays and meters an Anthropic message.
+ */
+bool proxy_client_relay_messages(
+    const oa_client *client, const proxy_relay_messages_args *args,
+    oa_arena *arena, proxy_relay_messages_result *result, oa_error *error);
+
+typedef struct proxy_relay_token_count_result {
+    oa_http_reply http;
+    /* The upstream's reply. */
+    bool default_;
+} proxy_relay_token_count_result;
+
+/*
+ * relayTokenCount: POST /v1/messages/count_tokens
+ *
+ * Relays Anthropic's count of a request's tokens, which is free.
+ */
+bool proxy_client_relay_token_count(
+    const oa_client *client, const proxy_relay_token_count_args *args,
+    oa_arena *arena, proxy_relay_token_count_result *result, oa_error *error);
+
+typedef struct proxy_relay_models_result {
+    oa_http_reply http;
+    /* The upstream's reply. */
+    bool default_;
+} proxy_relay_models_result;
+
+/*
+ * relayModels: GET /v1/models
+ *
+ * Relays the list of models, which is free.
+ */
+bool proxy_client_relay_models(
+    const oa_client *client, const proxy_relay_models_args *args,
+    oa_arena *arena, proxy_relay_models_result *result, oa_error *error);
+
 typedef struct proxy_probe_proxy_result {
     oa_http_reply http;
     /* The proxy is alive. */

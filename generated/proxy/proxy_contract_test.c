@@ -9,13 +9,18 @@
 static const oa_contract_tests tests = {
     .api = &proxy_api,
     .routes = (const oa_route_case[]){
+        {.operation = &proxy_relay_chat_operation, .path = "/v1/chat/completions"},
+        {.operation = &proxy_relay_responses_operation, .path = "/v1/responses"},
+        {.operation = &proxy_relay_messages_operation, .path = "/v1/messages"},
+        {.operation = &proxy_relay_token_count_operation, .path = "/v1/messages/count_tokens"},
+        {.operation = &proxy_relay_models_operation, .path = "/v1/models"},
         {.operation = &proxy_probe_proxy_operation, .path = "/proxy/v1/status"},
         {.operation = &proxy_mint_token_operation, .path = "/proxy/v1/tokens"},
         {.operation = &proxy_list_tokens_operation, .path = "/proxy/v1/tokens"},
         {.operation = &proxy_get_token_operation, .path = "/proxy/v1/tokens/sample"},
         {.operation = &proxy_revoke_token_operation, .path = "/proxy/v1/tokens/sample"},
     },
-    .route_count = 5,
+    .route_count = 10,
 };
 
 int main(void)

@@ -5,6 +5,83 @@
  */
 #include "proxy_operations.h"
 
+const oa_operation proxy_relay_chat_operation = {
+    .id = "relayChat",
+    .method = "POST",
+    .path = "/v1/chat/completions",
+    .args_size = sizeof(proxy_relay_chat_args),
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json", .ref = {.type = &oa_object_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &oa_object_descriptor}, .required = true,
+     .offset = offsetof(proxy_relay_chat_args, body)},
+    .responses = (const oa_response[]){
+        {
+            .status = 402,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &proxy_refusal_descriptor}},
+        },
+        {.status = 0},
+    },
+    .response_count = 2,
+};
+
+const oa_operation proxy_relay_responses_operation = {
+    .id = "relayResponses",
+    .method = "POST",
+    .path = "/v1/responses",
+    .args_size = sizeof(proxy_relay_responses_args),
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json", .ref = {.type = &oa_object_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &oa_object_descriptor}, .required = true,
+     .offset = offsetof(proxy_relay_responses_args, body)},
+    .responses = (const oa_response[]){
+        {
+            .status = 402,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &proxy_refusal_descriptor}},
+        },
+        {.status = 0},
+    },
+    .response_count = 2,
+};
+
+const oa_operation proxy_relay_messages_operation = {
+    .id = "relayMessages",
+    .method = "POST",
+    .path = "/v1/messages",
+    .args_size = sizeof(proxy_relay_messages_args),
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json", .ref = {.type = &oa_object_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &oa_object_descriptor}, .required = true,
+     .offset = offsetof(proxy_relay_messages_args, body)},
+    .responses = (const oa_response[]){
+        {
+            .status = 402,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &proxy_refusal_descriptor}},
+        },
+        {.status = 0},
+    },
+    .response_count = 2,
+};
+
+const oa_operation proxy_relay_token_count_operation = {
+    .id = "relayTokenCount",
+    .method = "POST",
+    .path = "/v1/messages/count_tokens",
+    .args_size = sizeof(proxy_relay_token_count_args),
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json", .ref = {.type = &oa_object_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &oa_object_descriptor}, .required = true,
+     .offset = offsetof(proxy_relay_token_count_args, body)},
+    .responses = (const oa_response[]){{.status = 0}},
+    .response_count = 1,
+};
+
+const oa_operation proxy_relay_models_operation = {
+    .id = "relayModels",
+    .method = "GET",
+    .path = "/v1/models",
+    .responses = (const oa_response[]){{.status = 0}},
+    .response_count = 1,
+};
+
 const oa_operation proxy_probe_proxy_operation = {
     .id = "probeProxy",
     .method = "GET",
@@ -113,11 +190,16 @@ const oa_api proxy_api = {
     .title = "Conifer proxy",
     .version = "1.0.0",
     .operations = (const oa_operation *const[]){
+        &proxy_relay_chat_operation,
+        &proxy_relay_responses_operation,
+        &proxy_relay_messages_operation,
+        &proxy_relay_token_count_operation,
+        &proxy_relay_models_operation,
         &proxy_probe_proxy_operation,
         &proxy_mint_token_operation,
         &proxy_list_tokens_operation,
         &proxy_get_token_operation,
         &proxy_revoke_token_operation,
     },
-    .operation_count = 5,
+    .operation_count = 10,
 };

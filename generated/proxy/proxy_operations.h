@@ -14,6 +14,54 @@ OA_BEGIN_DECLS
 extern const oa_api proxy_api;
 
 /*
+ * relayChat: POST /v1/chat/completions
+ *
+ * Relays and meters an OpenAI chat completion.
+ */
+extern const oa_operation proxy_relay_chat_operation;
+typedef struct proxy_relay_chat_args {
+    const oa_json *body;
+} proxy_relay_chat_args;
+
+/*
+ * relayResponses: POST /v1/responses
+ *
+ * Relays and meters an OpenAI response.
+ */
+extern const oa_operation proxy_relay_responses_operation;
+typedef struct proxy_relay_responses_args {
+    const oa_json *body;
+} proxy_relay_responses_args;
+
+/*
+ * relayMessages: POST /v1/messages
+ *
+ * Relays and meters an Anthropic message.
+ */
+extern const oa_operation proxy_relay_messages_operation;
+typedef struct proxy_relay_messages_args {
+    const oa_json *body;
+} proxy_relay_messages_args;
+
+/*
+ * relayTokenCount: POST /v1/messages/count_tokens
+ *
+ * Relays Anthropic's count of a request's tokens, which is free.
+ */
+extern const oa_operation proxy_relay_token_count_operation;
+typedef struct proxy_relay_token_count_args {
+    const oa_json *body;
+} proxy_relay_token_count_args;
+
+/*
+ * relayModels: GET /v1/models
+ *
+ * Relays the list of models, which is free.
+ */
+extern const oa_operation proxy_relay_models_operation;
+typedef struct proxy_relay_models_args proxy_relay_models_args; /* It has none: pass NULL. */
+
+/*
  * probeProxy: GET /proxy/v1/status
  *
  * Says that the proxy is alive, and whether it has work.

@@ -17,6 +17,128 @@ OA_BEGIN_DECLS
 extern const oa_route_table proxy_routes;
 
 /*
+ * relayChat: POST /v1/chat/completions
+ *
+ * Relays and meters an OpenAI chat completion.
+ */
+typedef struct proxy_relay_chat_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    const oa_json *body;
+} proxy_relay_chat_call;
+
+int proxy_relay_chat(proxy_relay_chat_call *call);
+
+/* The token's budget or turns are used up. */
+static inline int proxy_relay_chat_payment_required(proxy_relay_chat_call *call, const proxy_refusal *body)
+{
+    return oa_reply(call->exchange, 402, &proxy_relay_chat_operation.responses[0].content, body);
+}
+
+/* The upstream's reply. */
+static inline int proxy_relay_chat_default(proxy_relay_chat_call *call, int status)
+{
+    return oa_reply(call->exchange, status, &proxy_relay_chat_operation.responses[1].content, NULL);
+}
+
+/*
+ * relayResponses: POST /v1/responses
+ *
+ * Relays and meters an OpenAI response.
+ */
+typedef struct proxy_relay_responses_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    const oa_json *body;
+} proxy_relay_responses_call;
+
+int proxy_relay_responses(proxy_relay_responses_call *call);
+
+/* The token's budget or turns are used up. */
+static inline int proxy_relay_responses_payment_required(proxy_relay_responses_call *call, const proxy_refusal *body)
+{
+    return oa_reply(call->exchange, 402, &proxy_relay_responses_operation.responses[0].content, body);
+}
+
+/* The upstream's reply. */
+static inline int proxy_relay_responses_default(proxy_relay_responses_call *call, int status)
+{
+    return oa_reply(call->exchange, status, &proxy_relay_responses_operation.responses[1].content, NULL);
+}
+
+/*
+ * relayMessages: POST /v1/messages
+ *
+ * Relays and meters an Anthropic message.
+ */
+typedef struct proxy_relay_messages_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    const oa_json *body;
+} proxy_relay_messages_call;
+
+int proxy_relay_messages(proxy_relay_messages_call *call);
+
+/* The token's budget or turns are used up. */
+static inline int proxy_relay_messages_payment_required(proxy_relay_messages_call *call, const proxy_refusal *body)
+{
+    return oa_reply(call->exchange, 402, &proxy_relay_messages_operation.responses[0].content, body);
+}
+
+/* The upstream's reply. */
+static inline int proxy_relay_messages_default(proxy_relay_messages_call *call, int status)
+{
+    return oa_reply(call->exchange, status, &proxy_relay_messages_operation.responses[1].content, NULL);
+}
+
+/*
+ * relayTokenCount: POST /v1/messages/count_tokens
+ *
+ * Relays Anthropic's count of a request's tokens, which is free.
+ */
+typedef struct proxy_relay_token_count_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    const oa_json *body;
+} proxy_relay_token_count_call;
+
+int proxy_relay_token_count(proxy_relay_token_count_call *call);
+
+/* The upstream's reply. */
+static inline int proxy_relay_token_count_default(proxy_relay_token_count_call *call, int status)
+{
+    return oa_reply(call->exchange, status, &proxy_relay_token_count_operation.responses[0].content, NULL);
+}
+
+/*
+ * relayModels: GET /v1/models
+ *
+ * Relays the list of models, which is free.
+ */
+typedef struct proxy_relay_models_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+} proxy_relay_models_call;
+
+int proxy_relay_models(proxy_relay_models_call *call);
+
+/* The upstream's reply. */
+static inline int proxy_relay_models_default(proxy_relay_models_call *call, int status)
+{
+    return oa_reply(call->exchange, status, &proxy_relay_models_operation.responses[0].content, NULL);
+}
+
+/*
  * probeProxy: GET /proxy/v1/status
  *
  * Says that the proxy is alive, and whether it has work.

@@ -5,6 +5,48 @@
  */
 #include "proxy_types.h"
 
+const oa_type proxy_refusal_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(proxy_refusal),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("type"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("error")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("error"), .ref = {.type = &proxy_fault_descriptor}, .required = true,
+         .offset = offsetof(proxy_refusal, error)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(proxy_refusal, extra),
+};
+
+const oa_type proxy_fault_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(proxy_fault),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("type"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(proxy_fault, type)},
+        {.name = OA_STR_INIT("code"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(proxy_fault, code)},
+        {.name = OA_STR_INIT("message"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(proxy_fault, message)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(proxy_fault, extra),
+};
+
 const oa_type proxy_address_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -65,6 +107,30 @@ const oa_type proxy_price_descriptor = {
     },
 };
 
+const oa_type proxy_credential_descriptor = {
+    .kind = OA_KIND_STRING,
+    .accepts = OA_JSON_STRING,
+    .rules = &(const oa_rules){
+        .length = {.min = 0, .max = 200, .has_max = true},
+        .pattern = &(oa_pattern){.source = OA_STR_INIT("^(env:[A-Za-z_][A-Za-z0-9_]*|key:[A-Za-z0-9][A-Za-z0-9._-]*)$")},
+    },
+};
+
+const oa_type proxy_output_bound_descriptor = {
+    .kind = OA_KIND_INTEGER,
+    .accepts = OA_JSON_INTEGER,
+    .rules = &(const oa_rules){
+        .minimum = {.set = true, .value = 16},
+        .maximum = {.set = true, .value = 100000000},
+    },
+};
+
+const oa_type proxy_rack_id_descriptor = {
+    .kind = OA_KIND_STRING,
+    .accepts = OA_JSON_STRING,
+    .rules = &(const oa_rules){.pattern = &(oa_pattern){.source = OA_STR_INIT("^rack_[a-z0-9-]{1,64}$")}},
+};
+
 const oa_type proxy_terms_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -94,20 +160,19 @@ const oa_type proxy_terms_descriptor = {
             },
             .offset = offsetof(proxy_terms, upstream),
         },
+        {.name = OA_STR_INIT("credential"), .ref = {.type = &proxy_credential_descriptor, .boxed = true},
+         .offset = offsetof(proxy_terms, credential)},
         {
-            .name = OA_STR_INIT("credential"),
+            .name = OA_STR_INIT("model"),
             .ref = {
                 .type = &(const oa_type){
                     .kind = OA_KIND_STRING,
                     .accepts = OA_JSON_STRING,
-                    .rules = &(const oa_rules){
-                        .length = {.min = 0, .max = 200, .has_max = true},
-                        .pattern = &(oa_pattern){.source = OA_STR_INIT("^(env:[A-Za-z_][A-Za-z0-9_]*|key:[A-Za-z0-9][A-Za-z0-9._-]*)$")},
-                    },
+                    .rules = &(const oa_rules){.length = {.min = 1, .max = 200, .has_max = true}},
                 },
                 .boxed = true,
             },
-            .offset = offsetof(proxy_terms, credential),
+            .offset = offsetof(proxy_terms, model),
         },
         {.name = OA_STR_INIT("prices"), .ref = {.type = &proxy_prices_descriptor}, .required = true,
          .offset = offsetof(proxy_terms, prices)},
@@ -135,21 +200,9 @@ const oa_type proxy_terms_descriptor = {
             },
             .offset = offsetof(proxy_terms, max_turns),
         },
-        {
-            .name = OA_STR_INIT("max_output_tokens"),
-            .ref = {
-                .type = &(const oa_type){
-                    .kind = OA_KIND_INTEGER,
-                    .accepts = OA_JSON_INTEGER,
-                    .rules = &(const oa_rules){
-                        .minimum = {.set = true, .value = 16},
-                        .maximum = {.set = true, .value = 100000000},
-                    },
-                },
-                .boxed = true,
-            },
-            .offset = offsetof(proxy_terms, max_output_tokens),
-        },
+        {.name = OA_STR_INIT("max_output_tokens"),
+         .ref = {.type = &proxy_output_bound_descriptor, .boxed = true},
+         .offset = offsetof(proxy_terms, max_output_tokens)},
         {
             .name = OA_STR_INIT("lifetime_secs"),
             .ref = {
@@ -166,17 +219,22 @@ const oa_type proxy_terms_descriptor = {
             .offset = offsetof(proxy_terms, lifetime_secs),
         },
         {
-            .name = OA_STR_INIT("rack_id"),
+            .name = OA_STR_INIT("holder_pid"),
             .ref = {
                 .type = &(const oa_type){
-                    .kind = OA_KIND_STRING,
-                    .accepts = OA_JSON_STRING,
-                    .rules = &(const oa_rules){.pattern = &(oa_pattern){.source = OA_STR_INIT("^rack_[a-z0-9-]{1,64}$")}},
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){
+                        .minimum = {.set = true, .value = 1},
+                        .maximum = {.set = true, .value = 2147483647},
+                    },
                 },
                 .boxed = true,
             },
-            .offset = offsetof(proxy_terms, rack_id),
+            .offset = offsetof(proxy_terms, holder_pid),
         },
+        {.name = OA_STR_INIT("rack_id"), .ref = {.type = &proxy_rack_id_descriptor, .boxed = true},
+         .offset = offsetof(proxy_terms, rack_id)},
         {
             .name = OA_STR_INIT("session_key"),
             .ref = {
@@ -190,7 +248,7 @@ const oa_type proxy_terms_descriptor = {
             .offset = offsetof(proxy_terms, session_key),
         },
     },
-    .field_count = 10,
+    .field_count = 12,
 };
 
 const oa_type proxy_mint_request_descriptor = {

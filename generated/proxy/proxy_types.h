@@ -10,6 +10,8 @@
 
 OA_BEGIN_DECLS
 
+typedef struct proxy_refusal proxy_refusal;
+typedef struct proxy_fault proxy_fault;
 typedef struct proxy_address proxy_address;
 typedef struct proxy_status proxy_status;
 typedef struct proxy_prices proxy_prices;
@@ -37,9 +39,38 @@ OA_DECLARE_ENUM(proxy_account_state)
 typedef int64_t proxy_price;
 OA_DECLARE_CODEC(proxy_price)
 
+/* Where the upstream's key is: `env:VARIABLE`, or `key:NAME` for a file in the home's keys/. */
+typedef oa_str proxy_credential;
+OA_DECLARE_CODEC(proxy_credential)
+
+/* The bound for a call that names none. 16384 if it is left out. */
+typedef int64_t proxy_output_bound;
+OA_DECLARE_CODEC(proxy_output_bound)
+
+/* The rack that records the turns. */
+typedef oa_str proxy_rack_id;
+OA_DECLARE_CODEC(proxy_rack_id)
+
 struct proxy_account_list {
     OA_LIST_OF(proxy_account);
 };
+
+struct proxy_fault {
+    oa_str type;
+    /* `budget_exhausted`, `turns_exhausted` or the name of the status. */
+    oa_str code;
+    oa_str message;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(proxy_fault)
+
+/* An error that both OpenAI's and Anthropic's clients can read. */
+struct proxy_refusal {
+    /* type is always "error". */
+    proxy_fault error;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(proxy_refusal)
 
 /* proxy.json, which lies in the home while its proxy listens. */
 struct proxy_address {
@@ -80,18 +111,19 @@ struct proxy_terms {
      * its own token, unless there is a `credential`.
      */
     oa_str upstream; /* optional */
-    /* Where the upstream's key is: `env:VARIABLE`, or `key:NAME` for a file in the home's keys/. */
     oa_str credential; /* optional */
+    /* Replaces the model that a call names. */
+    oa_str model; /* optional */
     proxy_prices prices;
     /* Without it, calls are metered but not bounded. */
     oa_opt_int budget_nanousd; /* optional */
     /* How many model calls it may make. */
     oa_opt_int max_turns; /* optional */
-    /* The bound for a call that names none. 16384 if it is left out. */
     oa_opt_int max_output_tokens; /* optional */
     /* Without it, until it is revoked. */
     oa_opt_int lifetime_secs; /* optional */
-    /* The rack that records its turns. */
+    /* It is revoked when this process ends. */
+    oa_opt_int holder_pid; /* optional */
     oa_str rack_id; /* optional */
     /* Theirs in the rack; else its id. */
     oa_str session_key; /* optional */

@@ -10,11 +10,48 @@ export type { CallOptions, ClientOptions } from "./oa/index.js";
 export declare const isApiError: oa.ErrorGuard<OperationErrors>;
 
 /**
- * How the metering proxy is told whom to serve. Every route needs the operator credential in `x-conifer-operator`, and
- * errors have the Host's shape. Money is in integer nanodollars, and times are milliseconds since the Unix epoch.
+ * The metering proxy. The routes under /v1 take a token that it issued, as a bearer or in `x-api-key`, and pass on the
+ * upstream's reply; its own refusals there are a `Refusal`. Those under /proxy/v1 need the operator credential in
+ * `x-conifer-operator`, and their errors have the Host's shape. Money is in integer nanodollars, and times are
+ * milliseconds since the Unix epoch.
  */
 export declare class ProxyClient {
   constructor(options?: oa.ClientOptions);
+
+  /**
+   * Relays and meters an OpenAI chat completion.
+   *
+   * `POST /v1/chat/completions`
+   */
+  relayChat(args: RelayChatArguments, options?: oa.CallOptions): Promise<unknown>;
+
+  /**
+   * Relays and meters an OpenAI response.
+   *
+   * `POST /v1/responses`
+   */
+  relayResponses(args: RelayResponsesArguments, options?: oa.CallOptions): Promise<unknown>;
+
+  /**
+   * Relays and meters an Anthropic message.
+   *
+   * `POST /v1/messages`
+   */
+  relayMessages(args: RelayMessagesArguments, options?: oa.CallOptions): Promise<unknown>;
+
+  /**
+   * Relays Anthropic's count of a request's tokens, which is free.
+   *
+   * `POST /v1/messages/count_tokens`
+   */
+  relayTokenCount(args: RelayTokenCountArguments, options?: oa.CallOptions): Promise<unknown>;
+
+  /**
+   * Relays the list of models, which is free.
+   *
+   * `GET /v1/models`
+   */
+  relayModels(args?: oa.NoArguments, options?: oa.CallOptions): Promise<unknown>;
 
   /**
    * Says that the proxy is alive, and whether it has work.
@@ -53,6 +90,22 @@ export declare class ProxyClient {
   revokeToken(args: RevokeTokenArguments, options?: oa.CallOptions): Promise<Account>;
 }
 
+export type RelayChatArguments = {
+  body: { [key: string]: unknown };
+};
+
+export type RelayResponsesArguments = {
+  body: { [key: string]: unknown };
+};
+
+export type RelayMessagesArguments = {
+  body: { [key: string]: unknown };
+};
+
+export type RelayTokenCountArguments = {
+  body: { [key: string]: unknown };
+};
+
 export type MintTokenArguments = {
   body: MintRequest;
 };
@@ -75,6 +128,32 @@ export type RevokeTokenArguments = {
 
 /** The body of each documented failure, by method and status. */
 export type OperationErrors = {
+  relayChat: {
+    /** The token's budget or turns are used up. */
+    402: Refusal;
+    /** The upstream's reply. */
+    "default": unknown;
+  };
+  relayResponses: {
+    /** The token's budget or turns are used up. */
+    402: Refusal;
+    /** The upstream's reply. */
+    "default": unknown;
+  };
+  relayMessages: {
+    /** The token's budget or turns are used up. */
+    402: Refusal;
+    /** The upstream's reply. */
+    "default": unknown;
+  };
+  relayTokenCount: {
+    /** The upstream's reply. */
+    "default": unknown;
+  };
+  relayModels: {
+    /** The upstream's reply. */
+    "default": unknown;
+  };
   probeProxy: unknown;
   mintToken: {
     /** The terms are wrong, or the credential cannot be found. */
@@ -91,6 +170,19 @@ export type OperationErrors = {
     /** There is no such token. */
     404: unknown;
   };
+};
+
+/** An error that both OpenAI's and Anthropic's clients can read. */
+export type Refusal = {
+  type: "error";
+  error: Fault;
+};
+
+export type Fault = {
+  type: string;
+  /** `budget_exhausted`, `turns_exhausted` or the name of the status. */
+  code: string;
+  message: string;
 };
 
 /** proxy.json, which lies in the home while its proxy listens. */
@@ -120,6 +212,15 @@ export type Prices = {
 
 export type Price = number;
 
+/** Where the upstream's key is: `env:VARIABLE`, or `key:NAME` for a file in the home's keys/. */
+export type Credential = string;
+
+/** The bound for a call that names none. 16384 if it is left out. */
+export type OutputBound = number;
+
+/** The rack that records the turns. */
+export type RackId = string;
+
 /** What a token allows. They hold no secret. */
 export type Terms = {
   /** Whom it is for, such as a task's id. */
@@ -129,19 +230,20 @@ export type Terms = {
    * its own token, unless there is a `credential`.
    */
   upstream?: string;
-  /** Where the upstream's key is: `env:VARIABLE`, or `key:NAME` for a file in the home's keys/. */
-  credential?: string;
+  credential?: Credential;
+  /** Replaces the model that a call names. */
+  model?: string;
   prices: Prices;
   /** Without it, calls are metered but not bounded. */
   budget_nanousd?: number;
   /** How many model calls it may make. */
   max_turns?: number;
-  /** The bound for a call that names none. 16384 if it is left out. */
-  max_output_tokens?: number;
+  max_output_tokens?: OutputBound;
   /** Without it, until it is revoked. */
   lifetime_secs?: number;
-  /** The rack that records its turns. */
-  rack_id?: string;
+  /** It is revoked when this process ends. */
+  holder_pid?: number;
+  rack_id?: RackId;
   /** Theirs in the rack; else its id. */
   session_key?: string;
 };

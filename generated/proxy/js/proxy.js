@@ -8,6 +8,45 @@ import * as oa from "./oa/index.js";
 export { ApiError, ConnectionError, ReplyError, isApiError, parseJson, stringifyJson } from "./oa/index.js";
 
 const operations = {
+  relayChat: {
+    name: "relayChat",
+    method: "POST",
+    path: "/v1/chat/completions",
+    body: { media: "json", type: "application/json", required: true },
+    reads: ["any"],
+    failures: [402, "default"],
+  },
+  relayResponses: {
+    name: "relayResponses",
+    method: "POST",
+    path: "/v1/responses",
+    body: { media: "json", type: "application/json", required: true },
+    reads: ["any"],
+    failures: [402, "default"],
+  },
+  relayMessages: {
+    name: "relayMessages",
+    method: "POST",
+    path: "/v1/messages",
+    body: { media: "json", type: "application/json", required: true },
+    reads: ["any"],
+    failures: [402, "default"],
+  },
+  relayTokenCount: {
+    name: "relayTokenCount",
+    method: "POST",
+    path: "/v1/messages/count_tokens",
+    body: { media: "json", type: "application/json", required: true },
+    reads: ["any"],
+    failures: ["default"],
+  },
+  relayModels: {
+    name: "relayModels",
+    method: "GET",
+    path: "/v1/models",
+    reads: ["any"],
+    failures: ["default"],
+  },
   probeProxy: {
     name: "probeProxy",
     method: "GET",
@@ -58,6 +97,26 @@ export class ProxyClient {
 
   constructor(options) {
     this.#transport = new oa.Transport("/", options);
+  }
+
+  relayChat(args, options) {
+    return this.#transport.call(operations.relayChat, args, options);
+  }
+
+  relayResponses(args, options) {
+    return this.#transport.call(operations.relayResponses, args, options);
+  }
+
+  relayMessages(args, options) {
+    return this.#transport.call(operations.relayMessages, args, options);
+  }
+
+  relayTokenCount(args, options) {
+    return this.#transport.call(operations.relayTokenCount, args, options);
+  }
+
+  relayModels(args, options) {
+    return this.#transport.call(operations.relayModels, args, options);
   }
 
   probeProxy(args, options) {
