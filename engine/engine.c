@@ -2,6 +2,7 @@
 
 #include "engine/agent/tasks.h"
 #include "engine/archive/archive.h"
+#include "engine/archive/passes.h"
 #include "engine/base/keychain.h"
 #include "engine/base/sandbox.h"
 #include "engine/config/config.h"
@@ -55,6 +56,7 @@ static bool open_credentials(engine *self, oa_error *error)
 
 static bool open_archive(engine *self, oa_error *error)
 {
+    self->passes = passes_new(self->clock, &self->arena);
     self->archive = archive_open(self->home, self->clock, error);
     return self->archive != NULL;
 }

@@ -42,6 +42,7 @@ typedef struct engine {
     struct tasks *tasks;
     struct runs *runs;
     struct archive *archive;
+    struct passes *passes;
 } engine;
 
 /* `home` exists, and the caller holds its lock. `config` comes from config_load(). All outlive the engine. */

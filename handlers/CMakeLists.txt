@@ -3,6 +3,7 @@ add_library(handlers OBJECT handlers.c listeners.c problem.c request_log.c)
 target_link_libraries(handlers PUBLIC engine ensemble_lint control_server host_server search_server oa_client)
 
 add_subdirectory(agent)
+add_subdirectory(archive)
 add_subdirectory(gates)
 add_subdirectory(host)
 add_subdirectory(inference)

@@ -4,6 +4,8 @@
 #include "engine/config/config.h"
 #include "handlers/agent/external_sessions.h"
 #include "handlers/agent/workflows.h"
+#include "handlers/archive/refusal.h"
+#include "handlers/gates/access.h"
 #include "handlers/gates/gates.h"
 #include "handlers/inference/refusal.h"
 #include "handlers/inference/sessions.h"
@@ -27,6 +29,12 @@ static void configure_host_route(void *context, const oa_operation *operation, o
     queries_configure(operation, hooks);
     workflows_configure(operation, hooks);
     recorder_configure(operation, hooks);
+}
+
+static int refuse(oa_exchange *exchange, int status, const oa_error *error)
+{
+    bool is_archive = access_of_request(oa_exchange_request(exchange)) & ACCESS_ARCHIVE;
+    return is_archive ? archive_refuse(exchange, status, error) : inference_refuse(exchange, status, error);
 }
 
 static const oa_mount mounts[] = {
@@ -74,7 +82,7 @@ bool listeners_start(listeners *self, engine *host, oa_error *error)
         .mount_count = OA_COUNT(mounts),
         .context = self,
         .gate = gates_admit,
-        .refuse = inference_refuse,
+        .refuse = refuse,
         .log = serve->quiet.value ? NULL : request_log,
     };
     *self = (listeners){.engine = host, .ports = {addresses[LISTENER_MAIN].port, addresses[LISTENER_CONTROL].port}};

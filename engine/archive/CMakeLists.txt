@@ -4,5 +4,7 @@ string(REGEX REPLACE "(..)" "\\\\x\\1" schema_bytes "${schema_hex}")
 configure_file(schema.c.in schema.c @ONLY)
 
 # Not "archive", which is libarchive's name to the linker.
-add_library(archive_store archive.c migrate.c signals.c tokenizer.c ${CMAKE_CURRENT_BINARY_DIR}/schema.c)
+add_library(archive_store archive.c migrate.c passes.c signals.c tokenizer.c ${CMAKE_CURRENT_BINARY_DIR}/schema.c)
 target_link_libraries(archive_store PUBLIC journal PRIVATE PkgConfig::sqlite)
+
+add_subdirectory(read)

@@ -4,7 +4,7 @@ add_library(engine_base
     folder.c
     home.c
     keychain.c
-    log.c
+    log.c peer_user.c
     process.c
     process_run.c
     sandbox.c

@@ -5,6 +5,31 @@
  */
 #include "search_server.h"
 
+static int oa_route_of_bootstrapWebCredential(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return search_bootstrap_web_credential(&(search_bootstrap_web_credential_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_revokeWebCredential(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return search_revoke_web_credential(&(search_revoke_web_credential_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
 const oa_route_table search_routes = {
     .api = &search_api,
+    .routes = (const oa_route[]){
+        {.operation = &search_bootstrap_web_credential_operation, .serve = oa_route_of_bootstrapWebCredential},
+        {.operation = &search_revoke_web_credential_operation, .serve = oa_route_of_revokeWebCredential},
+    },
+    .route_count = 2,
 };

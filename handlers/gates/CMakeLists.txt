@@ -1,1 +1,1 @@
-target_sources(handlers PRIVATE access.c browser.c gates.c)
+target_sources(handlers PRIVATE access.c archive.c browser.c gates.c)

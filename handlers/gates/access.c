@@ -6,6 +6,7 @@ typedef struct access_rule {
     const char *path; /* with a closing slash after a name, for that path and all beneath it */
     unsigned traits;
     bool main_only; /* on the control listener, the same paths are not inference */
+    bool control_only;
 } access_rule;
 
 static const access_rule rules[] = {
@@ -22,6 +23,12 @@ static const access_rule rules[] = {
     {.path = "/infill", .traits = ACCESS_PEERS, .main_only = true},
     {.path = "/completion", .traits = ACCESS_PEERS, .main_only = true},
     {.path = "/", .traits = ACCESS_PEERS, .main_only = true},
+
+    {.path = "/healthz/", .traits = ACCESS_ARCHIVE | ACCESS_PUBLIC, .control_only = true},
+    {.path = "/metrics", .traits = ACCESS_ARCHIVE | ACCESS_PUBLIC, .control_only = true},
+    {.path = "/api/ingest", .traits = ACCESS_ARCHIVE | ACCESS_NO_PASS, .control_only = true},
+    {.path = "/api/maintenance/", .traits = ACCESS_ARCHIVE | ACCESS_NO_PASS, .control_only = true},
+    {.path = "/api/", .traits = ACCESS_ARCHIVE, .control_only = true},
 
     {.path = "/host/v1/peers/", .traits = ACCESS_LOOPBACK | ACCESS_OPERATOR},
     {.path = "/control/v1/", .traits = ACCESS_LOOPBACK | ACCESS_OPERATOR},
@@ -42,7 +49,8 @@ static bool covers(const access_rule *rule, oa_str path)
 unsigned access_of_path(oa_str path, size_t listener)
 {
     for (size_t i = 0; i < OA_COUNT(rules); i++) {
-        if (covers(&rules[i], path) && (!rules[i].main_only || listener == LISTENER_MAIN))
+        bool is_elsewhere = listener == LISTENER_MAIN ? rules[i].control_only : rules[i].main_only;
+        if (!is_elsewhere && covers(&rules[i], path))
             return rules[i].traits;
     }
     return 0;

@@ -10,6 +10,8 @@ typedef enum access_trait {
     ACCESS_LOOPBACK = 1 << 2,     /* is not served on the LAN */
     ACCESS_OPERATOR = 1 << 3,     /* needs the operator credential as well */
     ACCESS_FAILS_CLOSED = 1 << 4, /* is closed on a Host that has no token */
+    ACCESS_ARCHIVE = 1 << 5,      /* has the archive's gates and error shape, so a browser's credential will do */
+    ACCESS_NO_PASS = 1 << 6,      /* is beyond that credential's scopes */
 } access_trait;
 
 /* Sets of access_trait. */

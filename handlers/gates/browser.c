@@ -22,19 +22,24 @@ static bool is_ip_address(oa_str name, oa_arena *arena)
     return name.len > 0 && inet_pton(AF_INET, oa_str_copy(arena, name).ptr, &address) == 1;
 }
 
-/* A page can point its own domain at this machine, but its requests then still name that domain. */
-int gate_host_header(oa_exchange *exchange)
+bool exchange_names_this_host(oa_exchange *exchange)
 {
     oa_str name = without_port(oa_exchange_header(exchange, "Host"));
-    if (is_ip_address(name, oa_exchange_arena(exchange)) || oa_str_is_nocase(name, "localhost"))
-        return 0;
     oa_str_list allowed = engine_of_exchange(exchange)->config->serve->allowed_hosts;
     for (size_t i = 0; i < allowed.count; i++) {
         if (oa_str_is_nocase(name, allowed.items[i].ptr))
-            return 0;
+            return true;
     }
+    return is_ip_address(name, oa_exchange_arena(exchange)) || oa_str_is_nocase(name, "localhost");
+}
+
+/* A page can point its own domain at this machine, but its requests then still name that domain. */
+int gate_host_header(oa_exchange *exchange)
+{
+    if (exchange_names_this_host(exchange))
+        return 0;
     return gate_refuse(exchange, 403, "the Host header `%.*s` is not localhost, an IP address or in allowed_hosts",
-                       OA_STR_ARG(oa_utf8_truncate(name, 255)));
+                       OA_STR_ARG(oa_utf8_truncate(without_port(oa_exchange_header(exchange, "Host")), 255)));
 }
 
 static bool is_same_origin(oa_str first, oa_str second, oa_arena *arena)
@@ -44,6 +49,26 @@ static bool is_same_origin(oa_str first, oa_str second, oa_arena *arena)
     oa_error ignored;
     return oa_url_parse(first.ptr, arena, &a, &ignored) && oa_url_parse(second.ptr, arena, &b, &ignored) &&
            oa_str_equal(a.scheme, b.scheme) && oa_str_equal(a.host, b.host) && a.port == b.port;
+}
+
+oa_str exchange_own_origin(oa_exchange *exchange)
+{
+    return oa_str_format(oa_exchange_arena(exchange), "http://%.*s", OA_STR_ARG(oa_exchange_header(exchange, "Host")));
+}
+
+bool exchange_is_own_origin(oa_exchange *exchange, oa_str url)
+{
+    return is_same_origin(url, exchange_own_origin(exchange), oa_exchange_arena(exchange));
+}
+
+bool exchange_allows_origin(oa_exchange *exchange, oa_str url)
+{
+    oa_str_list allowed = engine_of_exchange(exchange)->config->serve->allowed_origins;
+    for (size_t i = 0; i < allowed.count; i++) {
+        if (is_same_origin(url, allowed.items[i], oa_exchange_arena(exchange)))
+            return true;
+    }
+    return false;
 }
 
 /* Lets the page read the reply. A preflight carries no credential, so it is answered here. */
@@ -67,17 +92,11 @@ static int share_with(oa_exchange *exchange, oa_str origin)
 /* A browser sends text and bodyless POSTs without a preflight, so withholding CORS headers would not be enough. */
 int gate_origin(oa_exchange *exchange)
 {
-    oa_arena *arena = oa_exchange_arena(exchange);
     oa_str origin = oa_exchange_header(exchange, "Origin");
-    if (!origin.ptr)
+    if (!origin.ptr || exchange_is_own_origin(exchange, origin))
         return 0;
-    if (is_same_origin(origin, oa_str_format(arena, "http://%s", oa_exchange_header(exchange, "Host").ptr), arena))
-        return 0;
-    oa_str_list allowed = engine_of_exchange(exchange)->config->serve->allowed_origins;
-    for (size_t i = 0; i < allowed.count; i++) {
-        if (is_same_origin(origin, allowed.items[i], arena))
-            return share_with(exchange, origin);
-    }
+    if (exchange_allows_origin(exchange, origin))
+        return share_with(exchange, origin);
     return gate_refuse(exchange, 403, "the origin `%.*s` is not in allowed_origins",
                        OA_STR_ARG(oa_utf8_truncate(origin, 255)));
 }

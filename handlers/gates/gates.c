@@ -21,7 +21,7 @@ int gate_refuse(oa_exchange *exchange, int status, const char *format, ...)
     return reply_failure_as(exchange, status, &error);
 }
 
-static oa_str bearer_of(const oa_exchange *exchange)
+oa_str exchange_bearer(const oa_exchange *exchange)
 {
     oa_str credential = oa_exchange_header(exchange, "Authorization");
     oa_str scheme;
@@ -30,11 +30,11 @@ static oa_str bearer_of(const oa_exchange *exchange)
     return oa_str_trim(credential);
 }
 
-static int gate_bearer(oa_exchange *exchange, unsigned access)
+int gate_bearer(oa_exchange *exchange, unsigned access)
 {
     const engine *host = engine_of_exchange(exchange);
     oa_str token = host->config->serve->auth_token;
-    oa_str bearer = bearer_of(exchange);
+    oa_str bearer = exchange_bearer(exchange);
     if ((access & ACCESS_PUBLIC) || secret_equal(bearer, token))
         return 0;
 
@@ -82,6 +82,8 @@ static int gate_closed_planes(oa_exchange *exchange, unsigned access)
 int gates_admit(oa_exchange *exchange)
 {
     unsigned access = access_of_request(oa_exchange_request(exchange));
+    if (access & ACCESS_ARCHIVE)
+        return gates_admit_to_archive(exchange, access);
     int status = gate_host_header(exchange);
     if (!status)
         status = gate_origin(exchange);

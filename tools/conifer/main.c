@@ -14,6 +14,7 @@ static const cli_verb *const verbs[] = {
     &agents_verb,
     &flow_verb,
     &sessions_verb,
+    &archive_verb,
     &observe_verb,
     &peers_verb,
     &pull_verb,

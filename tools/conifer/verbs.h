@@ -6,6 +6,7 @@
 
 extern const cli_verb agents_verb;
 extern const cli_verb approve_verb;
+extern const cli_verb archive_verb;
 extern const cli_verb discard_verb;
 extern const cli_verb flow_verb;
 extern const cli_verb journal_verb;

@@ -1,0 +1,1 @@
+target_sources(handlers PRIVATE refusal.c web_credential.c)

@@ -1,0 +1,11 @@
+/* The verbs of `conifer archive`, and what they share. */
+#ifndef TOOLS_CONIFER_ARCHIVE_H
+#define TOOLS_CONIFER_ARCHIVE_H
+
+#include "engine/archive/archive.h"
+#include "tools/conifer/cli.h"
+
+/* This home's archive, whether or not a Host runs. The caller closes it. Sets `cli->error` on failure. */
+archive *cli_open_archive(cli *cli);
+
+#endif
