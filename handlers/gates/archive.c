@@ -50,15 +50,18 @@ static int refuse_caller(oa_exchange *exchange, const char *code, const char *de
 }
 
 /* Any program can forge a browser's headers, but not its own user. */
-static int gate_user(oa_exchange *exchange)
+bool exchange_is_own_user(const oa_exchange *exchange, oa_error *error)
 {
     uid_t user;
+    return peer_user_find(oa_exchange_socket(exchange), &user, error) &&
+           (user == geteuid() ||
+            oa_fail(error, OA_ERROR_DENIED, "without the Host's token, only its own user may call"));
+}
+
+static int gate_user(oa_exchange *exchange)
+{
     oa_error error;
-    if (!peer_user_find(oa_exchange_socket(exchange), &user, &error))
-        return refuse_caller(exchange, "forbidden", error.message);
-    if (user != geteuid())
-        return refuse_caller(exchange, "forbidden", "without the Host's token, only its own user may use the archive");
-    return 0;
+    return exchange_is_own_user(exchange, &error) ? 0 : refuse_caller(exchange, "forbidden", error.message);
 }
 
 /* A browser sends no Origin with a page's own GETs. */

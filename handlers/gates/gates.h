@@ -14,6 +14,9 @@ int gate_origin(oa_exchange *exchange);
 int gate_bearer(oa_exchange *exchange, unsigned access);
 int gates_admit_to_archive(oa_exchange *exchange, unsigned access);
 
+/* Whether the connection was made by the user that the Host runs as. */
+bool exchange_is_own_user(const oa_exchange *exchange, oa_error *error);
+
 /* Absent if the request has none. */
 oa_str exchange_bearer(const oa_exchange *exchange);
 
