@@ -10,7 +10,7 @@ llama_package='llama.cpp=9222=cpu*'
 build_packages=(
     build-essential cmake ninja-build pkg-config ca-certificates git bubblewrap check
     libcivetweb-dev libcurl4-openssl-dev libmbedtls-dev libpcre2-dev libsqlite3-dev libtomlplusplus-dev
-    libyajl-dev libyaml-dev
+    libarchive-dev libyajl-dev libyaml-dev libzstd-dev
 )
 
 say() {

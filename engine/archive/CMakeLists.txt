@@ -8,3 +8,4 @@ add_library(archive_store archive.c migrate.c passes.c signals.c tokenizer.c ${C
 target_link_libraries(archive_store PUBLIC journal PRIVATE PkgConfig::sqlite)
 
 add_subdirectory(read)
+add_subdirectory(import)

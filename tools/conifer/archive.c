@@ -13,6 +13,8 @@ archive *cli_open_archive(cli *cli)
 
 /* clang-format off */
 static const cli_verb *const verbs[] = {
+    &archive_import_verb,
+    &archive_rebuild_verb,
     NULL,
 };
 /* clang-format on */

@@ -4,17 +4,33 @@
 
 /* How the text begins that a program sends in its user's name. */
 static const char *const context_marks[] = {
-    "<system-reminder>", "<environment_context>", "<user_instructions>", "# AGENTS.md instructions",
-    "<permissions instructions>", "<ide_opened_file>", "<ide_selection>", "<session_context>", "<skill>",
-    "This session is being continued from a previous conversation", NULL,
+    "<system-reminder>",
+    "<environment_context>",
+    "<user_instructions>",
+    "# AGENTS.md instructions",
+    "<permissions instructions>",
+    "<ide_opened_file>",
+    "<ide_selection>",
+    "<session_context>",
+    "<skill>",
+    "This session is being continued from a previous conversation",
+    NULL,
 };
 static const char *const command_marks[] = {
     "<command-name>", "<command-message>", "<bash-input>", "<user_shell_command>", NULL,
 };
 static const char *const protocol_marks[] = {
-    "<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>", "<subagent_notification>",
-    "<turn_aborted>", "<user_action>", "<user-prompt-submit-hook>", "[Request interrupted by user",
-    "Caveat: The messages below were generated", NULL,
+    "<local-command-",
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "<task-notification>",
+    "<subagent_notification>",
+    "<turn_aborted>",
+    "<user_action>",
+    "<user-prompt-submit-hook>",
+    "[Request interrupted by user",
+    "Caveat: The messages below were generated",
+    NULL,
 };
 
 draft_block *draft_add_block(draft *self, transcripts_block type, oa_str text)

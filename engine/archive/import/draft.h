@@ -37,7 +37,7 @@ typedef struct draft {
     bool is_abandoned;
     bool has_paste;
     transcripts_role role;
-    transcripts_type type; /* follows from the rest, unless it is set */
+    transcripts_type type;         /* follows from the rest, unless it is set */
     transcripts_material material; /* the same, but only a prompt may have it set */
     oa_opt_int time;
     oa_opt_int duration_ms;

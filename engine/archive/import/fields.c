@@ -61,9 +61,9 @@ oa_opt_int fields_time(const oa_json *value)
     char zoned[48];
     if (text.len == 0 || text.len >= sizeof zoned - 1)
         return time;
-    time.set = timestamp_parse(text, &time.value, &ignored) ||
-               (snprintf(zoned, sizeof zoned, "%.*sZ", OA_STR_ARG(text)) > 0 &&
-                timestamp_parse(oa_cstr(zoned), &time.value, &ignored));
+    time.set =
+        timestamp_parse(text, &time.value, &ignored) || (snprintf(zoned, sizeof zoned, "%.*sZ", OA_STR_ARG(text)) > 0 &&
+                                                         timestamp_parse(oa_cstr(zoned), &time.value, &ignored));
     return time;
 }
 
@@ -118,8 +118,8 @@ void fields_add_line(oa_buf *lines, oa_str text)
 
 void fields_add_values(oa_buf *lines, const oa_json *value)
 {
-    fields_add_line(lines, oa_json_is(value, OA_JSON_NUMERIC) ? oa_json_text(value, lines->arena)
-                                                              : oa_json_string(value));
+    fields_add_line(lines,
+                    oa_json_is(value, OA_JSON_NUMERIC) ? oa_json_text(value, lines->arena) : oa_json_string(value));
     for (size_t i = 0; i < oa_json_items(value).count; i++)
         fields_add_values(lines, &value->array.items[i]);
     for (size_t i = 0; i < oa_json_members(value).count; i++)

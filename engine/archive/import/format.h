@@ -11,9 +11,9 @@
 
 /* What one record says of the session that it belongs to. */
 typedef struct identity {
-    oa_str native_id;  /* absent if it does not say */
-    bool is_doubtful;  /* a later record may know better: the log may begin with another session's */
-    oa_opt_int as_of;  /* when an export's conversation last changed */
+    oa_str native_id; /* absent if it does not say */
+    bool is_doubtful; /* a later record may know better: the log may begin with another session's */
+    oa_opt_int as_of; /* when an export's conversation last changed */
 } identity;
 
 typedef struct format {
@@ -21,8 +21,8 @@ typedef struct format {
     const char *origin;
     bool is_export; /* each record is a whole session; otherwise a file is one session's log */
 
-    /* Whether the record is of this format. `stem` is the file's name, without folder and endings. */
-    bool (*identify)(const oa_json *record, oa_str stem, oa_arena *arena, identity *found);
+    /* Whether the record is of this format. `path` is its file's, and may be empty. */
+    bool (*identify)(const oa_json *record, oa_str path, oa_arena *arena, identity *found);
 
     void (*read)(transcript *session, const oa_json *record, oa_arena *arena);
 
@@ -41,8 +41,11 @@ extern const format gemini_format;
 extern const format host_format;
 
 /* Each is NULL if there is none. */
-const format *format_of(const oa_json *record, oa_str stem, oa_arena *arena, identity *found);
+const format *format_of(const oa_json *record, oa_str path, oa_arena *arena, identity *found);
 const format *format_named(oa_str name);
+
+/* A file's name, without its folder and endings. */
+oa_str format_stem(oa_str path);
 
 /* For `gather`. Absent unless it is a plain file, so that a link cannot bring in one from elsewhere. */
 oa_str format_read_side_file(oa_str path, oa_arena *arena);

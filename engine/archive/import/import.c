@@ -58,7 +58,7 @@ typedef struct packing {
     int depth;
 } packing;
 
-static bool read_content(void *context, oa_str name, input *content)
+static bool read_content(void *context, oa_str name, input_stream *content)
 {
     const packing *outer = context;
     batch *work = outer->work;
@@ -81,7 +81,7 @@ static int64_t modified_ns(const struct stat *status)
 static void read_file(batch *work, const struct stat *status, oa_arena *arena)
 {
     source *file = work->source;
-    input in = {.fd = work->fd};
+    input_stream in = {.fd = work->fd};
     input_seek(&in, 0);
     work->file_size = status->st_size;
     work->is_overtaken = false;

@@ -2,12 +2,13 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #define READ_SIZE ((size_t)64 << 10)
 
-void input_free(input *self)
+void input_free(input_stream *self)
 {
     free(self->buffer);
 }
@@ -18,7 +19,7 @@ static void blame_packing(struct archive *packed, oa_error *error)
     oa_error_set(error, OA_ERROR_INVALID, "cannot unpack it: %s", cause ? cause : "it is damaged");
 }
 
-static void make_room(input *self)
+static void make_room(input_stream *self)
 {
     if (!self->is_holding && self->start > 0) {
         memmove(self->buffer, self->buffer + self->start, self->end - self->start);
@@ -34,7 +35,7 @@ static void make_room(input *self)
     self->buffer = larger;
 }
 
-static void read_more(input *self)
+static void read_more(input_stream *self)
 {
     make_room(self);
     char *room = self->buffer + self->end;
@@ -49,27 +50,27 @@ static void read_more(input *self)
     self->has_ended = count <= 0;
 }
 
-oa_str input_peek(input *self, size_t count)
+oa_str input_peek(input_stream *self, size_t count)
 {
     while (self->end - self->start < count && !self->has_ended)
         read_more(self);
     return (oa_str){self->buffer ? self->buffer + self->start : "", self->end - self->start};
 }
 
-void input_take(input *self, size_t count)
+void input_take(input_stream *self, size_t count)
 {
     self->start += count;
     self->offset += (int64_t)count;
 }
 
-void input_rewind(input *self)
+void input_rewind(input_stream *self)
 {
     self->start = 0;
     self->offset = 0;
     self->is_holding = false;
 }
 
-void input_seek(input *self, int64_t offset)
+void input_seek(input_stream *self, int64_t offset)
 {
     self->start = self->end = 0;
     self->offset = offset;
@@ -78,7 +79,7 @@ void input_seek(input *self, int64_t offset)
         oa_error_set_errno(&self->error, "cannot read it");
 }
 
-bool input_is_packed(input *self)
+bool input_is_packed(input_stream *self)
 {
     enum {
         TAR_MARK_AT = 257
@@ -99,7 +100,7 @@ static la_ssize_t pass_bytes(struct archive *packed, void *context, const void *
 }
 
 /* A ZIP is read best from its directory, which needs a file to seek in. */
-static int open_packed(input *self, struct archive *packed)
+static int open_packed(input_stream *self, struct archive *packed)
 {
     archive_read_support_format_zip(packed);
     archive_read_support_format_tar(packed);
@@ -113,13 +114,13 @@ static int open_packed(input *self, struct archive *packed)
     return archive_read_open_fd(packed, self->fd, READ_SIZE);
 }
 
-static bool visit_entry(input *self, struct archive *packed, struct archive_entry *entry, input_visitor visit,
+static bool visit_entry(input_stream *self, struct archive *packed, struct archive_entry *entry, input_visitor visit,
                         void *context)
 {
     if (archive_entry_filetype(entry) != AE_IFREG)
         return true;
     const char *name = archive_format(packed) == ARCHIVE_FORMAT_RAW ? "" : archive_entry_pathname(entry);
-    input content = {.packed = packed};
+    input_stream content = {.packed = packed};
     bool goes_on = visit(context, oa_cstr(name ? name : ""), &content);
     if (content.error.kind && !self->error.kind)
         self->error = content.error;
@@ -127,7 +128,7 @@ static bool visit_entry(input *self, struct archive *packed, struct archive_entr
     return goes_on;
 }
 
-void input_unpack(input *self, input_visitor visit, void *context)
+void input_unpack(input_stream *self, input_visitor visit, void *context)
 {
     struct archive *packed = archive_read_new();
     struct archive_entry *entry;

@@ -39,12 +39,12 @@ typedef struct batch {
     int64_t done_bytes; /* of the files before this one */
     int64_t total_bytes;
 
-    source *source;   /* what is being read */
+    source *source; /* what is being read */
     int fd;
     int64_t file_size;
     bool is_overtaken; /* another import has added to its session, so it must be begun again */
-    int64_t record;   /* the number of its present record */
-    oa_arena scratch; /* for that record */
+    int64_t record;    /* the number of its present record */
+    oa_arena scratch;  /* for that record */
     ZSTD_CCtx *compressor;
 } batch;
 
@@ -154,7 +154,7 @@ void copy_visit(sql *db, int64_t session, bool (*visit)(void *context, oa_str te
 /* stream.c */
 
 /* Imports the present source, or a file packed in it. True if it held a conversation. `in->error` says what failed. */
-bool stream_import(batch *work, input *in, oa_str name);
+bool stream_import(batch *work, input_stream *in, oa_str name);
 
 /* Imports one record of an export. */
 void stream_import_conversation(batch *work, const format *reader, oa_str text);

@@ -94,11 +94,12 @@ static void remove_blocks(sql *db, int64_t first, int64_t last, int64_t unindexe
 
 void messages_remove(sql *db, int64_t first, int64_t last, int64_t unindexed_block)
 {
-    sql_row *run = sql_query(db,
-                             "SELECT min(id), max(id) FROM (SELECT b.id, b.id - row_number() OVER (ORDER BY b.id) AS run"
-                             "  FROM messages m JOIN blocks b ON b.id BETWEEN m.first_block AND m.last_block"
-                             "  WHERE m.id BETWEEN ? AND ?) GROUP BY run",
-                             first, last);
+    sql_row *run =
+        sql_query(db,
+                  "SELECT min(id), max(id) FROM (SELECT b.id, b.id - row_number() OVER (ORDER BY b.id) AS run"
+                  "  FROM messages m JOIN blocks b ON b.id BETWEEN m.first_block AND m.last_block"
+                  "  WHERE m.id BETWEEN ? AND ?) GROUP BY run",
+                  first, last);
     while (sql_next(run))
         remove_blocks(db, sql_int(run, 0), sql_int(run, 1), unindexed_block);
     sql_run(db, "DELETE FROM attachments WHERE message BETWEEN ? AND ?", first, last);
@@ -150,7 +151,8 @@ void transcript_abandon_replaced(transcript *self, int64_t prompt)
 void transcript_link_child(transcript *self, oa_str call_id, oa_str native_id)
 {
     if (native_id.len > 0)
-        sql_run(self->batch->db, "UPDATE actions SET child_public_id = ? || ':' || ? WHERE id = ? AND kind = 'subagent'",
+        sql_run(self->batch->db,
+                "UPDATE actions SET child_public_id = ? || ':' || ? WHERE id = ? AND kind = 'subagent'",
                 self->format->origin, native_id, find_call(self, call_id));
 }
 
@@ -178,9 +180,10 @@ static int64_t add_result(transcript *self, int64_t message_id, const draft_bloc
     int64_t call = find_call(self, result->call_id);
     bool is_error = result->is_error || (result->exit_code.set && result->exit_code.value != 0);
     transcript_link_child(self, result->call_id, result->child);
-    int64_t answered = sql_run(
-        self->batch->db, "UPDATE actions SET result_block = ?, result_message = ?, is_error = ?, exit_code = ? WHERE id = ?",
-        self->next_block, message_id, is_error, result->exit_code, call);
+    int64_t answered =
+        sql_run(self->batch->db,
+                "UPDATE actions SET result_block = ?, result_message = ?, is_error = ?, exit_code = ? WHERE id = ?",
+                self->next_block, message_id, is_error, result->exit_code, call);
     return answered ? call : 0;
 }
 
@@ -199,9 +202,10 @@ static void add_blocks(transcript *self, int64_t message_id, const draft *messag
     }
     for (size_t i = 0; i < message->attachments.count; i++) {
         const draft_attachment *file = &message->attachments.items[i];
-        sql_run(self->batch->db,
-                "INSERT INTO attachments (message, position, native_id, name, media_type, size) VALUES (?, ?, ?, ?, ?, ?)",
-                message_id, i, file->native_id, file->name, file->media_type, file->size);
+        sql_run(
+            self->batch->db,
+            "INSERT INTO attachments (message, position, native_id, name, media_type, size) VALUES (?, ?, ?, ?, ?, ?)",
+            message_id, i, file->native_id, file->name, file->media_type, file->size);
     }
 }
 
@@ -214,25 +218,28 @@ typedef struct place {
 
 static void insert_message(transcript *self, place at, const draft *message)
 {
-    bool has_thinking = draft_has(message, TRANSCRIPTS_BLOCK_THINKING) || draft_has(message, TRANSCRIPTS_BLOCK_REASONING);
+    bool has_thinking =
+        draft_has(message, TRANSCRIPTS_BLOCK_THINKING) || draft_has(message, TRANSCRIPTS_BLOCK_REASONING);
     oa_str native_id = message->native_id.len > 0 ? message->native_id : (oa_str){0};
-    sql_run(self->batch->db,
-            "INSERT INTO messages (id, native_id, parent, variant, is_active, role, type, material_origin, time,"
-            " duration_ms, model, words, has_tool_use, has_thinking, has_paste, first_block, last_block)"
-            " VALUES (?1, ?2, nullif(?3, 0), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?7 = 'tool_use', ?13, ?14, ?15, ?16)",
-            at.id, native_id, at.parent, at.variant, !message->is_abandoned, transcripts_role_name(message->role),
-            transcripts_type_name(message->type), transcripts_material_name(message->material), message->time,
-            message->duration_ms, message->model, draft_count_words(message), has_thinking, message->has_paste,
-            self->next_block, self->next_block + (int64_t)message->blocks.count - 1);
+    sql_run(
+        self->batch->db,
+        "INSERT INTO messages (id, native_id, parent, variant, is_active, role, type, material_origin, time,"
+        " duration_ms, model, words, has_tool_use, has_thinking, has_paste, first_block, last_block)"
+        " VALUES (?1, ?2, nullif(?3, 0), ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?7 = 'tool_use', ?13, ?14, ?15, ?16)",
+        at.id, native_id, at.parent, at.variant, !message->is_abandoned, transcripts_role_name(message->role),
+        transcripts_type_name(message->type), transcripts_material_name(message->material), message->time,
+        message->duration_ms, message->model, draft_count_words(message), has_thinking, message->has_paste,
+        self->next_block, self->next_block + (int64_t)message->blocks.count - 1);
     add_blocks(self, at.id, message);
 }
 
 static bool has_same_blocks(transcript *self, int64_t id, const draft *message)
 {
-    sql_row *row = sql_query(self->batch->db,
-                             "SELECT b.text FROM messages m JOIN blocks b ON b.id BETWEEN m.first_block AND m.last_block"
-                             " WHERE m.id = ? ORDER BY b.id",
-                             id);
+    sql_row *row =
+        sql_query(self->batch->db,
+                  "SELECT b.text FROM messages m JOIN blocks b ON b.id BETWEEN m.first_block AND m.last_block"
+                  " WHERE m.id = ? ORDER BY b.id",
+                  id);
     size_t count = 0;
     for (; sql_next(row); count++)
         if (count == message->blocks.count ||

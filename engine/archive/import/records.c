@@ -18,7 +18,7 @@ static bool starts_with_lines(oa_str head)
     return !oa_str_starts_with(first, "{") || oa_str_ends_with(first, "}") || head.len == 0 || *head.ptr == '{';
 }
 
-records records_open(input *from)
+records records_open(input_stream *from)
 {
     oa_str head = input_peek(from, LAYOUT_BYTES);
     oa_str text = oa_str_skip_bom(head);
@@ -73,7 +73,7 @@ static void skip_separators(records *self)
     }
 }
 
-static bool cut(records *self, record *next)
+static bool cut(records *self, raw_record *next)
 {
     scan state = {0};
     size_t length = 0, end = 0;
@@ -90,7 +90,7 @@ static bool cut(records *self, record *next)
             length = 0;
         }
     }
-    *next = (record){.number = self->count + 1, .is_open = end == 0};
+    *next = (raw_record){.number = self->count + 1, .is_open = end == 0};
     if (!is_too_long)
         next->text = oa_str_trim(oa_str_skip_bom(oa_str_slice(bytes, 0, length)));
     input_take(self->input, length);
@@ -98,7 +98,7 @@ static bool cut(records *self, record *next)
     return length > 0 || is_too_long;
 }
 
-bool records_next(records *self, record *next)
+bool records_next(records *self, raw_record *next)
 {
     do {
         if (!self->are_lines)

@@ -7,24 +7,24 @@
 
 #define RECORD_MAX_MIB 128
 
-typedef struct record {
+typedef struct raw_record {
     oa_str text;    /* without white space around it; absent if it is past the limit */
     int64_t number; /* from 1; of its line, if the records are lines */
     bool is_open;   /* the stream ended inside it, or before its line did */
-} record;
+} raw_record;
 
 typedef struct records {
-    input *input;
+    input_stream *input;
     bool are_lines; /* or else the items of an array, or values that each span lines */
     bool is_in_array;
     int64_t count;
 } records;
 
 /* Starts at the first byte of `from`, and tells from it how the records are laid out. */
-records records_open(input *from);
+records records_open(input_stream *from);
 
 /* False at the end. The text holds until the next call. */
-bool records_next(records *self, record *next);
+bool records_next(records *self, raw_record *next);
 
 /* As oa_json_parse(), but a lone surrogate or a byte that is not UTF-8 becomes U+FFFD, and control bytes pass. */
 const oa_json *record_parse(oa_str text, oa_arena *arena, oa_error *error);

@@ -91,7 +91,7 @@ void transcript_read(transcript *self, oa_str text, const oa_json *value)
         identity found = {0};
         batch_skip(work, self->id, "not valid JSON");
         value = record_parse(record_last_object(text), &work->scratch, &ignored);
-        if (!self->format->identify(value, self->native_id, &work->scratch, &found))
+        if (!self->format->identify(value, OA_STR(""), &work->scratch, &found))
             return;
     }
     if (value->kind == OA_JSON_OBJECT)

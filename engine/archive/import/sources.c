@@ -33,11 +33,12 @@ void source_save(batch *work)
         sql_run(db, "INSERT INTO sources (path, acquired_at, parsed_at) VALUES (?1, ?2, ?2)", self->path, now);
         self->id = sql_number(db, "SELECT last_insert_rowid()");
     }
-    sql_run(db,
-            "UPDATE sources SET origin = ?, size = ?, modified_ns = ?, parsed_at = ?, error = ?, session = nullif(?, 0),"
-            " read_bytes = ?, read_lines = ?, read_hash = ?, copy_bytes = ? WHERE id = ?",
-            self->origin, self->size, self->modified_ns, now, self->error, self->session, self->read_bytes,
-            self->read_lines, self->read_hash, self->copy_bytes, self->id);
+    sql_run(
+        db,
+        "UPDATE sources SET origin = ?, size = ?, modified_ns = ?, parsed_at = ?, error = ?, session = nullif(?, 0),"
+        " read_bytes = ?, read_lines = ?, read_hash = ?, copy_bytes = ? WHERE id = ?",
+        self->origin, self->size, self->modified_ns, now, self->error, self->session, self->read_bytes,
+        self->read_lines, self->read_hash, self->copy_bytes, self->id);
 }
 
 void source_clear_loose_skips(batch *work)

@@ -15,9 +15,10 @@
 
 typedef struct stream {
     batch *work;
-    input *in;
+    input_stream *in;
     records records;
     oa_arena arena;
+    oa_str name;
     oa_str stem;
     const format *format;
     identity identity;
@@ -27,23 +28,13 @@ typedef struct stream {
     lookup known; /* how often the copy has each record that the stream has not shown yet */
 } stream;
 
-static oa_str stem_of(oa_str name)
-{
-    oa_str stem = OA_STR("");
-    while (oa_str_split(&name, '/', &stem))
-        continue;
-    name = stem;
-    oa_str_split(&name, '.', &stem);
-    return stem;
-}
-
 /* False once the session is known for certain. */
 static bool probe_record(stream *self, const oa_json *value)
 {
     identity found = {0};
     if (!self->format)
-        self->format = format_of(value, self->stem, &self->work->scratch, &found);
-    else if (!self->format->identify(value, self->stem, &self->work->scratch, &found))
+        self->format = format_of(value, self->name, &self->work->scratch, &found);
+    else if (!self->format->identify(value, self->name, &self->work->scratch, &found))
         return true;
     if (!self->format)
         return true;
@@ -61,7 +52,7 @@ static oa_error probe(stream *self)
     bool has_json = false, goes_on = true;
     self->in->is_holding = true;
     records ahead = records_open(self->in);
-    for (record next; goes_on && records_next(&ahead, &next); oa_arena_reset(&self->work->scratch)) {
+    for (raw_record next; goes_on && records_next(&ahead, &next); oa_arena_reset(&self->work->scratch)) {
         if (!next.text.ptr) {
             self->format = NULL;
             oa_error_set(&self->in->error, OA_ERROR_TOO_LARGE, "a record at its start is " TOO_LONG(RECORD_MAX_MIB));
@@ -88,7 +79,7 @@ static void show_progress(const stream *self)
         batch_show_progress(self->work, lseek(self->work->fd, 0, SEEK_CUR));
 }
 
-static bool next_record(stream *self, record *next)
+static bool next_record(stream *self, raw_record *next)
 {
     for (;;) {
         oa_arena_reset(&self->work->scratch);
@@ -130,7 +121,7 @@ void stream_import_conversation(batch *work, const format *reader, oa_str text)
 
 static void read_export(stream *self)
 {
-    for (record next; next_record(self, &next);) {
+    for (raw_record next; next_record(self, &next);) {
         stream_import_conversation(self->work, self->format, next.text);
         if (!batch_is_due(self->work))
             continue;
@@ -236,7 +227,7 @@ static bool commit_within_log(stream *self)
 static void read_records(stream *self)
 {
     int64_t offset = self->in->offset, lines = self->records.count;
-    for (record next; next_record(self, &next);) {
+    for (raw_record next; next_record(self, &next);) {
         oa_error ignored;
         const oa_json *value = record_parse(next.text, &self->work->scratch, &ignored);
         if (!value && next.is_open) {
@@ -273,7 +264,7 @@ static bool is_named_as_json(oa_str name)
 }
 
 /* Spares the probe most files that are something else. */
-static bool may_be_json(input *in, oa_str name)
+static bool may_be_json(input_stream *in, oa_str name)
 {
     oa_str head = oa_str_trim(oa_str_skip_bom(input_peek(in, 1)));
     if (oa_str_starts_with(head, "\xFF\xFE") || oa_str_starts_with(head, "\xFE\xFF")) {
@@ -284,11 +275,11 @@ static bool may_be_json(input *in, oa_str name)
     return is_named_as_json(name) || oa_str_starts_with(head, "{") || oa_str_starts_with(head, "[");
 }
 
-bool stream_import(batch *work, input *in, oa_str name)
+bool stream_import(batch *work, input_stream *in, oa_str name)
 {
     if (!may_be_json(in, name))
         return false;
-    stream self = {.work = work, .in = in, .stem = stem_of(name), .known.arena = &self.arena};
+    stream self = {.work = work, .in = in, .name = name, .stem = format_stem(name), .known.arena = &self.arena};
     oa_error fault = probe(&self);
     if (self.format) {
         self.records = records_open(in);

@@ -22,7 +22,8 @@ static void rebuild_session(batch *work, sql_row *row, oa_arena *arena)
     work->source = &file;
     work->record = 0;
     if (!reader) {
-        sql_fail(work->db, OA_ERROR_CONFLICT, "a newer Conifer archived sessions of %s: upgrade Conifer", format_name.ptr);
+        sql_fail(work->db, OA_ERROR_CONFLICT, "a newer Conifer archived sessions of %s: upgrade Conifer",
+                 format_name.ptr);
     } else if (transcript_open(&session, work, reader, sql_text(row, 2, arena))) {
         transcript_reset(&session);
         copy_visit(work->db, session.id, replay_record, &session);

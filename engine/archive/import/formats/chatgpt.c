@@ -4,9 +4,9 @@
 #include "engine/archive/import/formats/tree.h"
 #include "engine/archive/import/records.h"
 
-static bool identify(const oa_json *record, oa_str stem, oa_arena *arena, identity *found)
+static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identity *found)
 {
-    (void)stem;
+    (void)path;
     (void)arena;
     found->native_id = oa_json_string(fields_any(record, "conversation_id id"));
     found->as_of = fields_time(oa_json_get(record, "update_time"));
@@ -59,16 +59,19 @@ static void add_content(transcript *session, draft *message, const oa_json *cont
     for (size_t i = 0; i < parts.count; i++)
         add_part(message, &parts.items[i]);
     for (size_t i = 0; i < thoughts.count; i++)
-        draft_add(message, TRANSCRIPTS_BLOCK_THINKING, join_members(&thoughts.items[i], "summary content", message->arena));
+        draft_add(message, TRANSCRIPTS_BLOCK_THINKING,
+                  join_members(&thoughts.items[i], "summary content", message->arena));
 
-    oa_str text = join_members(content, "title url text result summary content user_profile user_instructions model_set_context",
-                               message->arena);
+    oa_str text =
+        join_members(content, "title url text result summary content user_profile user_instructions model_set_context",
+                     message->arena);
     if (oa_str_ends_with(type, "editable_context"))
         message->type = TRANSCRIPTS_TYPE_CONTEXT;
     if (oa_str_is(type, "code"))
         draft_add(message, TRANSCRIPTS_BLOCK_CODE, text);
     else
-        draft_add(message, oa_str_is(type, "reasoning_recap") ? TRANSCRIPTS_BLOCK_THINKING : TRANSCRIPTS_BLOCK_TEXT, text);
+        draft_add(message, oa_str_is(type, "reasoning_recap") ? TRANSCRIPTS_BLOCK_THINKING : TRANSCRIPTS_BLOCK_TEXT,
+                  text);
     if (content && message->blocks.count == 0 && !message->type && !oa_json_get(content, "parts") &&
         !fields_is_among(type, "text code thoughts execution_output tether_browsing_display"))
         transcript_skip_unknown(session, "content", type);
@@ -93,7 +96,8 @@ static void make_call(draft *message, oa_str tool)
 {
     oa_error ignored;
     oa_json text = {.kind = OA_JSON_STRING, .string = take_text(message)};
-    const oa_json *input = oa_str_starts_with(text.string, "{") ? record_parse(text.string, message->arena, &ignored) : NULL;
+    const oa_json *input =
+        oa_str_starts_with(text.string, "{") ? record_parse(text.string, message->arena, &ignored) : NULL;
     draft_add_call(message, message->native_id, tool, input ? input : &text);
 }
 
@@ -132,7 +136,8 @@ static bool fill(transcript *session, draft *message, const oa_json *source, con
 static void read_conversation(transcript *session, const oa_json *record, oa_arena *arena)
 {
     transcript_set_title(session, TRANSCRIPTS_TITLE_ORIGIN, fields_text(record, "title"));
-    transcript_set(session, TRANSCRIPT_PROJECT, oa_json_string(fields_any(record, "gizmo_id conversation_template_id")));
+    transcript_set(session, TRANSCRIPT_PROJECT,
+                   oa_json_string(fields_any(record, "gizmo_id conversation_template_id")));
     transcript_see_time(session, fields_time(oa_json_get(record, "create_time")));
     transcript_see_time(session, fields_time(oa_json_get(record, "update_time")));
 

@@ -4,9 +4,9 @@
 #include "engine/archive/import/formats/anthropic.h"
 #include "engine/archive/import/formats/tree.h"
 
-static bool identify(const oa_json *record, oa_str stem, oa_arena *arena, identity *found)
+static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identity *found)
 {
-    (void)stem;
+    (void)path;
     (void)arena;
     found->native_id = oa_json_string(fields_any(record, "uuid id"));
     found->as_of = fields_time(oa_json_get(record, "updated_at"));

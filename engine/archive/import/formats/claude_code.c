@@ -16,14 +16,27 @@ static oa_str agent_session(oa_str parent, oa_str agent, oa_arena *arena)
     return oa_str_format(arena, "%.*s" AGENT_MARK "%.*s", OA_STR_ARG(parent), OA_STR_ARG(agent));
 }
 
+/* That of the parent, if the path is a subagent's. Otherwise absent. */
+static oa_str folder_above_subagents(oa_str path)
+{
+    const char *mark = memmem(path.ptr, path.len, "/subagents/", strlen("/subagents/"));
+    return mark && oa_str_starts_with(format_stem(path), "agent-") ? oa_str_slice(path, 0, (size_t)(mark - path.ptr))
+                                                                   : (oa_str){0};
+}
+
 /* A subagent's lines carry its parent's id, and so may the lines that a resumed session starts with. */
-static bool identify(const oa_json *record, oa_str stem, oa_arena *arena, identity *found)
+static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identity *found)
 {
     oa_str session = fields_text(record, "sessionId"), agent = fields_text(record, "agentId");
-    bool has_message = oa_json_is(oa_json_get(record, "message"), OA_JSON_OBJECT);
+    oa_str stem = format_stem(path);
+    bool has_message = fields_at(record, "message.content") != NULL;
     bool has_uuid = oa_json_get(record, "uuid") != NULL;
     if (!fields_is_among(fields_text(record, "type"), "user assistant") || has_message + has_uuid + !!session.ptr < 2)
         return false;
+    if (fields_at(record, "message.parts")) /* Qwen Code has the same envelope */
+        return false;
+    if (oa_str_equal(session, stem) && folder_above_subagents(path).ptr)
+        session = format_stem(folder_above_subagents(path));
     if (!oa_json_is_true(oa_json_get(record, "isSidechain")))
         agent = (oa_str){0};
     if (!agent.ptr && oa_str_starts_with(stem, "agent-"))
@@ -216,12 +229,11 @@ static oa_str read_spilled(oa_str notice, oa_str base, oa_arena *arena)
         return (oa_str){0};
     oa_str rest = oa_str_slice(notice, (size_t)(label - notice.ptr) + strlen("tool-results/"), notice.len), name = {0};
     oa_str_split(&rest, '\n', &name);
-    const char *subagents = memmem(base.ptr, base.len, "/subagents/", strlen("/subagents/"));
-    int folder = subagents ? (int)(subagents - base.ptr) : (int)base.len;
+    oa_str folder = folder_above_subagents(base).ptr ? folder_above_subagents(base) : base;
     if (fields_contains(name, "/"))
         return (oa_str){0};
-    return format_read_side_file(oa_str_format(arena, "%.*s/tool-results/%.*s", folder, base.ptr, OA_STR_ARG(oa_str_trim(name))),
-                          arena);
+    return format_read_side_file(
+        oa_str_format(arena, "%.*s/tool-results/%.*s", OA_STR_ARG(folder), OA_STR_ARG(oa_str_trim(name))), arena);
 }
 
 static oa_str_list gather(const oa_json *record, const char *path, bool is_first, oa_arena *arena)
@@ -232,7 +244,8 @@ static oa_str_list gather(const oa_json *record, const char *path, bool is_first
         return texts;
     base.len -= strlen(".jsonl");
     if (is_first && fields_contains(base, "/agent-")) {
-        oa_str meta = oa_str_trim(format_read_side_file(oa_str_format(arena, "%.*s.meta.json", OA_STR_ARG(base)), arena));
+        oa_str meta =
+            oa_str_trim(format_read_side_file(oa_str_format(arena, "%.*s.meta.json", OA_STR_ARG(base)), arena));
         if (meta.len > 0)
             OA_APPEND(arena, &texts, meta);
     }

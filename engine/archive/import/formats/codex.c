@@ -15,10 +15,11 @@ static bool is_old_header(const oa_json *record)
            (record->object.count == 2 || oa_json_get(record, "instructions") || oa_json_get(record, "git"));
 }
 
-static bool identify(const oa_json *record, oa_str stem, oa_arena *arena, identity *found)
+static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identity *found)
 {
     (void)arena;
     oa_str type = fields_text(record, "type");
+    oa_str stem = format_stem(path);
     const oa_json *payload = oa_json_get(record, "payload");
     if (is_old_header(record) || (payload && oa_str_is(type, "session_meta"))) {
         found->native_id = fields_text(payload ? payload : record, "id");
@@ -41,10 +42,11 @@ static void read_header(transcript *session, const oa_json *meta)
     transcripts_reader_state *state = transcript_state(session);
     bool is_own = !id.ptr || oa_str_equal(id, transcript_native_id(session));
     oa_str ancestor = forked_from.ptr ? forked_from : spawner.ptr ? spawner : id;
-    if (!state->family || (!is_own && (state->family == (int64_t)lookup_hash(0, id) || !transcript_has_parent(session))))
+    if (transcript_message_count(session) == 0 && (!is_own || !state->family))
         state->family = (int64_t)lookup_hash(0, ancestor);
     if (!is_own) {
-        transcript_set_parent(session, id, TRANSCRIPTS_BRANCH_CONTINUATION);
+        if (transcript_message_count(session) == 0)
+            transcript_set_parent(session, id, TRANSCRIPTS_BRANCH_CONTINUATION);
         return;
     }
     transcript_set_parent(session, spawner, TRANSCRIPTS_BRANCH_SUBAGENT);

@@ -14,9 +14,9 @@ static bool is_header(const oa_json *record)
     return !oa_json_get(record, "type") && fields_any(record, "projectHash startTime lastUpdated");
 }
 
-static bool identify(const oa_json *record, oa_str stem, oa_arena *arena, identity *found)
+static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identity *found)
 {
-    (void)stem;
+    (void)path;
     (void)arena;
     found->native_id = fields_text(record, "sessionId");
     if (is_header(record))
@@ -65,7 +65,8 @@ static void add_parts(transcript *session, draft *message, const oa_json *part)
     if (oa_json_get(part, "text"))
         draft_add(message, is_thought ? TRANSCRIPTS_BLOCK_THINKING : TRANSCRIPTS_BLOCK_TEXT, fields_text(part, "text"));
     else if (file)
-        draft_attach(message, oa_str_starts_with(media_type, "image/") ? TRANSCRIPTS_BLOCK_IMAGE : TRANSCRIPTS_BLOCK_DOCUMENT,
+        draft_attach(message,
+                     oa_str_starts_with(media_type, "image/") ? TRANSCRIPTS_BLOCK_IMAGE : TRANSCRIPTS_BLOCK_DOCUMENT,
                      (draft_attachment){.name = fields_text(file, "fileUri"), .media_type = media_type}, (oa_str){0});
     else if (oa_json_get(part, "functionResponse"))
         add_response(message, oa_json_string(fields_at(part, "functionResponse.id")),
@@ -83,7 +84,8 @@ static void add_call(draft *message, const oa_json *call)
         return;
     const oa_json *first = oa_json_items(result).count > 0 ? result->array.items : result;
     const oa_json *response = fields_at(first, "functionResponse.response");
-    add_response(message, id, response ? response : result, fields_is_among(fields_text(call, "status"), "error cancelled"));
+    add_response(message, id, response ? response : result,
+                 fields_is_among(fields_text(call, "status"), "error cancelled"));
     message->blocks.items[message->blocks.count - 1].child = fields_text(call, "agentId");
 }
 

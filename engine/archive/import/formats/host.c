@@ -3,9 +3,9 @@
 #include "engine/archive/import/format.h"
 #include "engine/archive/import/lookup.h"
 
-static bool identify(const oa_json *record, oa_str stem, oa_arena *arena, identity *found)
+static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identity *found)
 {
-    (void)stem;
+    (void)path;
     (void)arena;
     found->native_id = fields_text(record, "conifer_work");
     return found->native_id.ptr != NULL;
