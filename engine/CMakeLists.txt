@@ -25,5 +25,5 @@ target_link_libraries(engine PUBLIC config engine_base engine_pull journal mcp m
 target_link_libraries(engine PUBLIC inference observe runs tasks)
 target_link_libraries(engine PUBLIC lab)
 target_link_libraries(engine PUBLIC archive_store)
-target_link_libraries(engine PUBLIC archive_import)
+target_link_libraries(engine PUBLIC archive_import archive_watcher)
 target_link_libraries(engine PUBLIC recorder)

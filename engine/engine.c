@@ -2,6 +2,7 @@
 
 #include "engine/agent/tasks.h"
 #include "engine/archive/archive.h"
+#include "engine/archive/import/watcher.h"
 #include "engine/archive/passes.h"
 #include "engine/base/keychain.h"
 #include "engine/base/sandbox.h"
@@ -59,6 +60,12 @@ static bool open_archive(engine *self, oa_error *error)
     self->passes = passes_new(self->clock, &self->arena);
     self->archive = archive_open(self->home, self->clock, error);
     return self->archive != NULL;
+}
+
+static bool open_watcher(engine *self, oa_error *error)
+{
+    self->watcher = watcher_open(self->archive, self->journal, self->root, error);
+    return self->watcher != NULL;
 }
 
 static bool open_observe(engine *self, oa_error *error)
@@ -185,6 +192,8 @@ static bool open_sessions(engine *self, oa_error *error)
         .heartbeat_secs = serve->heartbeat_secs.value,
         .max_external = serve->max_external_sessions.value,
         .emit_cancelled_state = serve->emit_cancelled_state.value,
+        .on_end = watcher_notice_work,
+        .context = self->watcher,
     };
     self->sessions = sessions_open(&options, error);
     return self->sessions != NULL;
@@ -250,6 +259,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_journal,
     open_credentials,
     open_archive,
+    open_watcher,
     open_observe,
     open_tools,
     open_model,
@@ -290,6 +300,7 @@ void engine_begin(engine *self)
     git_sweeper_begin(self->git_sweeper);
     runs_begin(self->runs);
     recorder_begin(self->recorder);
+    watcher_begin(self->watcher);
 }
 
 void engine_interrupt(engine *self)
@@ -321,6 +332,7 @@ void engine_close(engine *self)
     workspace_close(self->workspace);
     git_sweeper_close(self->git_sweeper);
     observe_close(self->observe);
+    watcher_close(self->watcher);
     archive_close(self->archive);
     journal_close(self->journal);
     sandbox_free(self->sandbox);

@@ -42,6 +42,7 @@ typedef struct engine {
     struct tasks *tasks;
     struct runs *runs;
     struct archive *archive;
+    struct watcher *watcher;
     struct passes *passes;
 } engine;
 

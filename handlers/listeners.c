@@ -13,6 +13,7 @@
 #include "handlers/recorder/envelope.h"
 #include "handlers/request_log.h"
 #include "host_server.h"
+#include "intake_server.h"
 #include "llamacpp_server.h"
 #include "observe_server.h"
 #include "ollama_server.h"
@@ -45,6 +46,7 @@ static const oa_mount mounts[] = {
     {.table = &responses_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &ollama_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &llamacpp_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
+    {.table = &intake_routes, .listeners = 1 << LISTENER_CONTROL},
     {.table = &search_routes, .listeners = 1 << LISTENER_CONTROL},
 };
 

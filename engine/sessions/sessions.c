@@ -179,6 +179,8 @@ void sessions_end(sessions *self, sql *db, oa_str id, const session_end *end)
     int64_t now = sessions_now(self);
     if (load(db, id, ON(SHELF_LIVE) | ON(SHELF_SUSPENDED), &arena, &record))
         finish(db, &record, end, now, oa_some_int(now > record.started_at ? now - record.started_at : 0), &arena);
+    if (self->options.on_end)
+        self->options.on_end(self->options.context);
     oa_arena_free(&arena);
 }
 

@@ -33,6 +33,8 @@ typedef struct sessions_options {
     int64_t heartbeat_secs;
     int64_t max_external;
     bool emit_cancelled_state;
+    void (*on_end)(void *context); /* may be NULL; called within the transaction that ends a task or a run */
+    void *context;
 } sessions_options;
 
 /* Ends as failed every task and run that the last Host left running or paused. Suspended runs stay. */

@@ -18,7 +18,7 @@ static const char *const migrations[] = {
 };
 
 #define SELECT_RECORDS \
-    "SELECT session, shelf, started_at, retried_from, secret_hash, heard_at, window_ms FROM sessions "
+    "SELECT session, shelf, started_at, retried_from, secret_hash, heard_at, window_ms, position FROM sessions "
 
 /* On the shelf that argument 2 names. */
 #define NEXT_POSITION "(SELECT coalesce(max(position), 0) + 1 FROM sessions WHERE shelf = ?2)"
@@ -90,6 +90,16 @@ session_record_list session_store_list(sql *db, session_shelf shelf, int64_t lim
 {
     return read_records(sql_query(db, SELECT_RECORDS "WHERE shelf = ? ORDER BY position DESC LIMIT ?", shelf, limit),
                         arena);
+}
+
+session_record_list session_store_list_ended(sql *db, int64_t *position, int64_t limit, oa_arena *arena)
+{
+    session_record_list records = {0};
+    sql_row *row = sql_query(db, SELECT_RECORDS "WHERE shelf = ? AND position > ? ORDER BY position LIMIT ?",
+                             SHELF_HISTORY, *position, limit);
+    for (session_record record; sql_next(row) && read_record(row, arena, &record); *position = sql_int(row, 7))
+        OA_APPEND(arena, &records, record);
+    return records;
 }
 
 session_record_list session_store_list_silent(sql *db, int64_t now, int64_t windows, oa_arena *arena)

@@ -42,6 +42,9 @@ bool session_store_find_receipt(sql *db, oa_str id, oa_arena *arena, host_work_r
 /* Newest first. A `limit` of -1 takes all. */
 session_record_list session_store_list(sql *db, session_shelf shelf, int64_t limit, oa_arena *arena);
 
+/* The tasks and runs that ended after the one at `position`, oldest first. It moves to the last of them. */
+session_record_list session_store_list_ended(sql *db, int64_t *position, int64_t limit, oa_arena *arena);
+
 /* The live external sessions that have missed `windows` heartbeats by `now`. */
 session_record_list session_store_list_silent(sql *db, int64_t now, int64_t windows, oa_arena *arena);
 

@@ -89,3 +89,557 @@ const oa_type intake_failure_descriptor = {
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(intake_failure, extra),
 };
+
+const oa_type intake_switch_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_STRING,
+    .names = (const oa_str[]){OA_STR_INIT("0"), OA_STR_INIT("1"), OA_STR_INIT("false"), OA_STR_INIT("true")},
+    .name_count = 4,
+};
+
+const oa_type intake_ingest_request_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_ingest_request),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("path"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(intake_ingest_request, path)},
+    },
+    .field_count = 1,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_ingest_request, extra),
+};
+
+const oa_type intake_accepted_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_accepted),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("ok"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL, .boolean = true},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("operation_id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_accepted, operation_id)},
+        {
+            .name = OA_STR_INIT("status"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("pending")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("preflight"), .ref = {.type = &intake_preflight_descriptor}, .required = true,
+         .offset = offsetof(intake_accepted, preflight)},
+    },
+    .field_count = 4,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_accepted, extra),
+};
+
+const oa_type intake_preflight_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_preflight),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("path"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_preflight, path)},
+        {.name = OA_STR_INIT("origin"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_preflight, origin)},
+    },
+    .field_count = 2,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_preflight, extra),
+};
+
+const oa_type intake_operation_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_operation),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("operation_id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_operation, operation_id)},
+        {.name = OA_STR_INIT("status"), .ref = {.type = &intake_operation_status_descriptor},
+         .required = true, .offset = offsetof(intake_operation, status)},
+        {.name = OA_STR_INIT("path"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_operation, path)},
+        {.name = OA_STR_INIT("report"), .ref = {.type = &intake_report_descriptor, .boxed = true},
+         .offset = offsetof(intake_operation, report)},
+        {.name = OA_STR_INIT("error"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(intake_operation, error)},
+    },
+    .field_count = 5,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_operation, extra),
+};
+
+const oa_type intake_rebuilt_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_rebuilt),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("ok"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL, .boolean = true},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {
+            .name = OA_STR_INIT("status"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_STRING, .string = OA_STR_INIT("completed")},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("report"), .ref = {.type = &intake_report_descriptor}, .required = true,
+         .offset = offsetof(intake_rebuilt, report)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_rebuilt, extra),
+};
+
+const oa_type intake_status_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_status),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("ok"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_status, ok)},
+        {
+            .name = OA_STR_INIT("daemon_liveness"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL, .boolean = true},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {
+            .name = OA_STR_INIT("checked_at"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.format = OA_FORMAT_DATE_TIME},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_status, checked_at),
+        },
+        {.name = OA_STR_INIT("db_path"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_status, db_path)},
+        {
+            .name = OA_STR_INIT("watcher_roots"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_status, watcher_roots),
+        },
+        {
+            .name = OA_STR_INIT("failing_files"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &oa_string_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_status, failing_files),
+        },
+        {.name = OA_STR_INIT("catchup"), .ref = {.type = &intake_catchup_descriptor}, .required = true,
+         .offset = offsetof(intake_status, catchup)},
+        {.name = OA_STR_INIT("fts_readiness"), .ref = {.type = &intake_index_readiness_descriptor},
+         .required = true, .offset = offsetof(intake_status, fts_readiness)},
+        {.name = OA_STR_INIT("last_event_id"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_status, last_event_id)},
+    },
+    .field_count = 9,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_status, extra),
+};
+
+const oa_type intake_catchup_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_catchup),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("active"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_catchup, active)},
+        {.name = OA_STR_INIT("done_bytes"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_catchup, done_bytes)},
+        {.name = OA_STR_INIT("total_bytes"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_catchup, total_bytes)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_catchup, extra),
+};
+
+const oa_type intake_index_readiness_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_index_readiness),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("ready"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_index_readiness, ready)},
+        {.name = OA_STR_INIT("blocks"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_index_readiness, blocks)},
+        {.name = OA_STR_INIT("indexed_blocks"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_index_readiness, indexed_blocks)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_index_readiness, extra),
+};
+
+const oa_type intake_sources_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_sources),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("sources"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &intake_root_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_sources, sources),
+        },
+        {
+            .name = OA_STR_INIT("files"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &intake_file_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_sources, files),
+        },
+        {.name = OA_STR_INIT("total_files"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_sources, total_files)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_sources, extra),
+};
+
+const oa_type intake_root_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_root),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("name"), .ref = {.type = &intake_root_name_descriptor}, .required = true,
+         .offset = offsetof(intake_root, name)},
+        {.name = OA_STR_INIT("root"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_root, root)},
+        {.name = OA_STR_INIT("exists"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_root, exists)},
+    },
+    .field_count = 3,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_root, extra),
+};
+
+const oa_type intake_roots_descriptor = {
+    .kind = OA_KIND_LIST,
+    .accepts = OA_JSON_ARRAY,
+    .item = {.type = &intake_root_descriptor},
+};
+
+const oa_type intake_file_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_file),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("path"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_file, path)},
+        {.name = OA_STR_INIT("origin"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(intake_file, origin)},
+        {.name = OA_STR_INIT("exists"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_file, exists)},
+        {.name = OA_STR_INIT("sessions"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_file, sessions)},
+        {.name = OA_STR_INIT("skipped"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_file, skipped)},
+        {
+            .name = OA_STR_INIT("acquired_at"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.format = OA_FORMAT_DATE_TIME},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_file, acquired_at),
+        },
+        {
+            .name = OA_STR_INIT("parsed_at"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.format = OA_FORMAT_DATE_TIME},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_file, parsed_at),
+        },
+        {.name = OA_STR_INIT("error"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(intake_file, error)},
+    },
+    .field_count = 8,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_file, extra),
+};
+
+const oa_type intake_provenance_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_provenance),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("session_id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_provenance, session_id)},
+        {.name = OA_STR_INIT("origin"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_provenance, origin)},
+        {.name = OA_STR_INIT("content_hash"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_provenance, content_hash)},
+        {.name = OA_STR_INIT("raw_id"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_provenance, raw_id)},
+        {.name = OA_STR_INIT("source_path_display"), .ref = {.type = &oa_string_descriptor},
+         .required = true, .offset = offsetof(intake_provenance, source_path_display)},
+        {.name = OA_STR_INIT("source_exists"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_provenance, source_exists)},
+        {
+            .name = OA_STR_INIT("acquired_at"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.format = OA_FORMAT_DATE_TIME},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_provenance, acquired_at),
+        },
+        {
+            .name = OA_STR_INIT("parsed_at"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.format = OA_FORMAT_DATE_TIME},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_provenance, parsed_at),
+        },
+        {.name = OA_STR_INIT("parse_error"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true}, .required = true,
+         .offset = offsetof(intake_provenance, parse_error)},
+        {.name = OA_STR_INIT("blob_size_bytes"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_provenance, blob_size_bytes)},
+        {.name = OA_STR_INIT("stored_size_bytes"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_provenance, stored_size_bytes)},
+        {
+            .name = OA_STR_INIT("skipped"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &intake_skip_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_provenance, skipped),
+        },
+        {.name = OA_STR_INIT("raw_preview"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(intake_provenance, raw_preview)},
+        {.name = OA_STR_INIT("raw_preview_truncated"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
+         .offset = offsetof(intake_provenance, raw_preview_truncated)},
+    },
+    .field_count = 14,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_provenance, extra),
+};
+
+const oa_type intake_stats_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_stats),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("total"), .ref = {.type = &intake_tally_descriptor}, .required = true,
+         .offset = offsetof(intake_stats, total)},
+        {
+            .name = OA_STR_INIT("origins"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &intake_tally_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_stats, origins),
+        },
+        {.name = OA_STR_INIT("files"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_stats, files)},
+        {.name = OA_STR_INIT("forgotten"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_stats, forgotten)},
+        {.name = OA_STR_INIT("archive_bytes"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_stats, archive_bytes)},
+        {
+            .name = OA_STR_INIT("skipped"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &intake_skip_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_stats, skipped),
+        },
+        {
+            .name = OA_STR_INIT("failures"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_LIST,
+                    .accepts = OA_JSON_ARRAY,
+                    .item = {.type = &intake_failure_descriptor},
+                },
+            },
+            .required = true,
+            .offset = offsetof(intake_stats, failures),
+        },
+    },
+    .field_count = 7,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_stats, extra),
+};
+
+const oa_type intake_tally_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_tally),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("origin"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(intake_tally, origin)},
+        {.name = OA_STR_INIT("sessions"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, sessions)},
+        {.name = OA_STR_INIT("messages"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, messages)},
+        {.name = OA_STR_INIT("blocks"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, blocks)},
+        {.name = OA_STR_INIT("words"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, words)},
+        {.name = OA_STR_INIT("tool_calls"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, tool_calls)},
+        {.name = OA_STR_INIT("source_bytes"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, source_bytes)},
+        {.name = OA_STR_INIT("input_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, input_tokens)},
+        {.name = OA_STR_INIT("output_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, output_tokens)},
+        {.name = OA_STR_INIT("cache_read_tokens"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_tally, cache_read_tokens)},
+        {.name = OA_STR_INIT("cache_write_tokens"), .ref = {.type = &oa_integer_descriptor},
+         .required = true, .offset = offsetof(intake_tally, cache_write_tokens)},
+    },
+    .field_count = 11,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_tally, extra),
+};
+
+const oa_type intake_places_descriptor = {
+    .kind = OA_KIND_LIST,
+    .accepts = OA_JSON_ARRAY,
+    .item = {.type = &intake_place_descriptor},
+};
+
+const oa_type intake_place_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_place),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("program"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_place, program)},
+        {.name = OA_STR_INIT("path"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_place, path)},
+        {.name = OA_STR_INIT("exists"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_place, exists)},
+        {.name = OA_STR_INIT("watched"), .ref = {.type = &oa_bool_descriptor}, .required = true,
+         .offset = offsetof(intake_place, watched)},
+        {.name = OA_STR_INIT("files"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_place, files)},
+        {.name = OA_STR_INIT("bytes"), .ref = {.type = &oa_integer_descriptor}, .required = true,
+         .offset = offsetof(intake_place, bytes)},
+    },
+    .field_count = 6,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_place, extra),
+};
+
+const oa_type intake_session_ids_descriptor = {
+    .kind = OA_KIND_LIST,
+    .accepts = OA_JSON_ARRAY,
+    .item = {.type = &oa_string_descriptor},
+};
+
+const oa_type intake_operation_status_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_STRING,
+    .names = (const oa_str[]){
+        OA_STR_INIT("pending"),
+        OA_STR_INIT("running"),
+        OA_STR_INIT("completed"),
+        OA_STR_INIT("failed"),
+    },
+    .name_count = 4,
+};
+
+const oa_type intake_root_name_descriptor = {
+    .kind = OA_KIND_ENUM,
+    .accepts = OA_JSON_STRING,
+    .names = (const oa_str[]){OA_STR_INIT("watch"), OA_STR_INIT("inbox")},
+    .name_count = 2,
+};

@@ -13,8 +13,69 @@ OA_BEGIN_DECLS
 typedef struct intake_report intake_report;
 typedef struct intake_skip intake_skip;
 typedef struct intake_failure intake_failure;
+typedef struct intake_ingest_request intake_ingest_request;
+typedef struct intake_accepted intake_accepted;
+typedef struct intake_preflight intake_preflight;
+typedef struct intake_operation intake_operation;
+typedef struct intake_rebuilt intake_rebuilt;
+typedef struct intake_status intake_status;
+typedef struct intake_catchup intake_catchup;
+typedef struct intake_index_readiness intake_index_readiness;
+typedef struct intake_sources intake_sources;
+typedef struct intake_root intake_root;
+typedef struct intake_roots intake_roots;
+typedef struct intake_file intake_file;
+typedef struct intake_provenance intake_provenance;
+typedef struct intake_stats intake_stats;
+typedef struct intake_tally intake_tally;
+typedef struct intake_places intake_places;
+typedef struct intake_place intake_place;
+typedef struct intake_session_ids intake_session_ids;
 typedef struct intake_skip_list intake_skip_list;
 typedef struct intake_failure_list intake_failure_list;
+typedef struct intake_root_list intake_root_list;
+typedef struct intake_file_list intake_file_list;
+typedef struct intake_tally_list intake_tally_list;
+
+typedef enum intake_switch OA_ENUM_BASE {
+    INTAKE_SWITCH_0 = 1,
+    INTAKE_SWITCH_1,
+    INTAKE_SWITCH_FALSE,
+    INTAKE_SWITCH_TRUE,
+} intake_switch;
+OA_DECLARE_ENUM(intake_switch)
+
+typedef enum intake_operation_status OA_ENUM_BASE {
+    INTAKE_OPERATION_STATUS_PENDING = 1,
+    INTAKE_OPERATION_STATUS_RUNNING,
+    INTAKE_OPERATION_STATUS_COMPLETED,
+    INTAKE_OPERATION_STATUS_FAILED,
+} intake_operation_status;
+OA_DECLARE_ENUM(intake_operation_status)
+
+typedef enum intake_root_name OA_ENUM_BASE {
+    INTAKE_ROOT_NAME_WATCH = 1,
+    INTAKE_ROOT_NAME_INBOX,
+} intake_root_name;
+OA_DECLARE_ENUM(intake_root_name)
+
+/* What `conifer archive watch` prints. */
+struct intake_roots {
+    OA_LIST_OF(intake_root);
+};
+OA_DECLARE_CODEC(intake_roots)
+
+/* What `conifer archive discover` prints. */
+struct intake_places {
+    OA_LIST_OF(intake_place);
+};
+OA_DECLARE_CODEC(intake_places)
+
+/* What `conifer archive forget` prints. */
+struct intake_session_ids {
+    OA_LIST_OF(oa_str);
+};
+OA_DECLARE_CODEC(intake_session_ids)
 
 struct intake_skip_list {
     OA_LIST_OF(intake_skip);
@@ -22,6 +83,18 @@ struct intake_skip_list {
 
 struct intake_failure_list {
     OA_LIST_OF(intake_failure);
+};
+
+struct intake_root_list {
+    OA_LIST_OF(intake_root);
+};
+
+struct intake_file_list {
+    OA_LIST_OF(intake_file);
+};
+
+struct intake_tally_list {
+    OA_LIST_OF(intake_tally);
 };
 
 /* What an import or a rebuild did. */
@@ -63,6 +136,184 @@ struct intake_failure {
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(intake_failure)
+
+struct intake_ingest_request {
+    /* Only its last name counts, which is looked up in `$CONIFER_HOME/inbox`. */
+    oa_str path; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_ingest_request)
+
+struct intake_preflight {
+    oa_str path;
+    /* Of the first conversation in it. */
+    oa_str origin;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_preflight)
+
+struct intake_accepted {
+    /* ok is always true. */
+    oa_str operation_id;
+    /* status is always "pending". */
+    intake_preflight preflight;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_accepted)
+
+struct intake_operation {
+    oa_str operation_id;
+    intake_operation_status status;
+    oa_str path;
+    intake_report *report; /* optional */
+    oa_str error; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_operation)
+
+struct intake_rebuilt {
+    /* ok is always true. */
+    /* status is always "completed". */
+    intake_report report;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_rebuilt)
+
+/* The import that the Host has under way. */
+struct intake_catchup {
+    bool active;
+    int64_t done_bytes;
+    int64_t total_bytes;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_catchup)
+
+struct intake_index_readiness {
+    /* The index holds every block. */
+    bool ready;
+    int64_t blocks;
+    int64_t indexed_blocks;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_index_readiness)
+
+struct intake_status {
+    /* No file is failing. */
+    bool ok;
+    /* daemon_liveness is always true. */
+    oa_str checked_at;
+    oa_str db_path;
+    oa_str_list watcher_roots;
+    /* At most 100. */
+    oa_str_list failing_files;
+    intake_catchup catchup;
+    intake_index_readiness fts_readiness;
+    int64_t last_event_id;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_status)
+
+struct intake_sources {
+    intake_root_list sources;
+    intake_file_list files;
+    int64_t total_files;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_sources)
+
+struct intake_root {
+    intake_root_name name;
+    oa_str root;
+    bool exists;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_root)
+
+struct intake_file {
+    oa_str path;
+    oa_str origin; /* optional */
+    /* It is still on the disk. */
+    bool exists;
+    /* To which it was the last to add. */
+    int64_t sessions;
+    /* How many of its records could not be used. */
+    int64_t skipped;
+    oa_str acquired_at;
+    oa_str parsed_at;
+    oa_str error; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_file)
+
+struct intake_provenance {
+    oa_str session_id;
+    oa_str origin;
+    oa_str content_hash;
+    /* Names the copy as it is now. */
+    oa_str raw_id;
+    /* Of the file that last added to it. */
+    oa_str source_path_display;
+    bool source_exists;
+    oa_str acquired_at;
+    oa_str parsed_at;
+    oa_str parse_error; /* null when unset */
+    /* Of the copy. */
+    int64_t blob_size_bytes;
+    /* Of the copy, compressed. */
+    int64_t stored_size_bytes;
+    intake_skip_list skipped;
+    oa_str raw_preview; /* optional */
+    oa_opt_bool raw_preview_truncated; /* optional */
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_provenance)
+
+struct intake_tally {
+    /* Absent from the total. */
+    oa_str origin; /* optional */
+    int64_t sessions;
+    int64_t messages;
+    int64_t blocks;
+    int64_t words;
+    int64_t tool_calls;
+    int64_t source_bytes;
+    /* Without those read from the cache or written to it. */
+    int64_t input_tokens;
+    int64_t output_tokens;
+    int64_t cache_read_tokens;
+    int64_t cache_write_tokens;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_tally)
+
+/* What `conifer archive stats` prints. */
+struct intake_stats {
+    intake_tally total;
+    intake_tally_list origins;
+    int64_t files;
+    int64_t forgotten;
+    /* The size of archive.db. */
+    int64_t archive_bytes;
+    /* The 100 most frequent reasons. */
+    intake_skip_list skipped;
+    /* At most 100. */
+    intake_failure_list failures;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_stats)
+
+/* A folder in which an agent usually keeps its logs. */
+struct intake_place {
+    oa_str program;
+    oa_str path;
+    bool exists;
+    bool watched;
+    /* That are named as logs are. None is opened. */
+    int64_t files;
+    int64_t bytes;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_place)
 
 OA_END_DECLS
 

@@ -14,6 +14,10 @@ archive *cli_open_archive(cli *cli)
 /* clang-format off */
 static const cli_verb *const verbs[] = {
     &archive_import_verb,
+    &archive_watch_verb,
+    &archive_discover_verb,
+    &archive_stats_verb,
+    &archive_forget_verb,
     &archive_rebuild_verb,
     NULL,
 };

@@ -2,16 +2,17 @@
 #ifndef TOOLS_CONIFER_ARCHIVE_H
 #define TOOLS_CONIFER_ARCHIVE_H
 
-#include "engine/archive/import/import.h"
+#include "engine/archive/archive.h"
 #include "tools/conifer/cli.h"
 
+extern const cli_verb archive_discover_verb;
+extern const cli_verb archive_forget_verb;
 extern const cli_verb archive_import_verb;
 extern const cli_verb archive_rebuild_verb;
+extern const cli_verb archive_stats_verb;
+extern const cli_verb archive_watch_verb;
 
 /* This home's archive, whether or not a Host runs. The caller closes it. Sets `cli->error` on failure. */
 archive *cli_open_archive(cli *cli);
-
-/* Imports with a progress bar, prints the report, and returns the exit status. */
-int cli_import_paths(cli *cli, archive *store, import_request request);
 
 #endif

@@ -9,6 +9,8 @@
 /* An export may be a ZIP of ZIPs, and a log in one may be compressed. */
 #define MAX_PACKING_DEPTH 3
 
+#define NO_CONVERSATION "it holds no conversation of Claude Code, Codex, Gemini CLI, ChatGPT or Claude.ai"
+
 typedef struct found_file {
     oa_str path;
     int64_t size;
@@ -63,12 +65,16 @@ static bool read_content(void *context, oa_str name, input_stream *content)
     const packing *outer = context;
     batch *work = outer->work;
     packing inner = {.work = work, .name = name.len > 0 ? name : outer->name, .depth = outer->depth + 1};
-    if (!input_is_packed(content))
+    if (input_is_packed(content)) {
+        if (inner.depth <= MAX_PACKING_DEPTH)
+            input_unpack(content, read_content, &inner);
+    } else {
         stream_import(work, content, inner.name);
-    else if (inner.depth <= MAX_PACKING_DEPTH)
-        input_unpack(content, read_content, &inner);
+    }
     if (content->error.kind && name.len > 0)
         oa_error_add_context(&content->error, "%.*s", OA_STR_ARG(name));
+    if (work->only_looks)
+        return !work->source->origin.ptr;
     return !work->error.kind && !work->is_overtaken && (!batch_is_due(work) || batch_commit(work));
 }
 
@@ -158,19 +164,45 @@ bool import_paths(archive *store, const import_request *request, oa_arena *arena
     batch_commit(&self.work);
     for (self.operand = 0; self.operand < paths.count && !request->is_following; self.operand++)
         if (!self.is_explained[self.operand] && !self.work.error.kind)
-            report_failure(&self, paths.items[self.operand],
-                           OA_STR("it holds no conversation of Claude Code, Codex, Gemini CLI, ChatGPT or Claude.ai"));
+            report_failure(&self, paths.items[self.operand], OA_STR(NO_CONVERSATION));
     oa_arena_free(&self.arena);
     return batch_finish(&self.work, error);
 }
 
-bool import_work(archive *store, const transcripts_work *works, size_t count, oa_error *error)
+static void inspect_file(void *context, const char *path, const struct stat *status)
+{
+    batch *work = context;
+    if (!status || !S_ISREG(status->st_mode) || work->source->origin.ptr)
+        return;
+    input_stream in = {.fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+    if (in.fd < 0)
+        return;
+    read_content(&(packing){.work = work, .name = oa_cstr(path)}, OA_STR(""), &in);
+    if (in.error.kind)
+        work->error = in.error;
+    input_free(&in);
+    close(in.fd);
+}
+
+bool import_inspect(const archive *store, oa_str path, oa_str *origin, oa_error *error)
+{
+    source file = {0};
+    batch work = {.source = &file, .only_looks = true};
+    walk_tree(store, path.ptr, inspect_file, &work);
+    oa_arena_free(&work.scratch);
+    *origin = file.origin;
+    return origin->ptr ||
+           oa_fail(error, OA_ERROR_INVALID, "%s: %s", path.ptr, work.error.kind ? work.error.message : NO_CONVERSATION);
+}
+
+bool import_work(archive *store, const transcripts_work *works, size_t count, int64_t position, oa_error *error)
 {
     oa_arena arena = {0};
     intake_report report;
     batch work = batch_start(store, &arena, &report);
     source host = source_load(batch_db(&work), OA_STR(IMPORT_HOST_SOURCE), &arena);
     host.origin = oa_cstr(host_format.origin);
+    host.read_lines = position;
     work.source = &host;
     source_save(&work);
     for (size_t i = 0; i < count; i++, oa_arena_reset(&work.scratch))

@@ -33,8 +33,12 @@ typedef struct import_request {
 bool import_paths(archive *store, const import_request *request, oa_arena *arena, intake_report *report,
                   oa_error *error);
 
-/* Archives tasks and runs of the Host's. */
-bool import_work(archive *store, const transcripts_work *works, size_t count, oa_error *error);
+/* Finds the origin of the first conversation at or under `path`, or fails with OA_ERROR_INVALID. It writes nothing. */
+bool import_inspect(const archive *store, oa_str path, oa_str *origin, oa_error *error);
+
+/* Archives tasks and runs of the Host's, and with them the caller's `position`, which a read gives back. */
+bool import_work(archive *store, const transcripts_work *works, size_t count, int64_t position, oa_error *error);
+int64_t import_work_position(sql *db);
 
 /* Makes every session anew from its copy, all or nothing. Until then, readers see the archive as it was. */
 bool import_rebuild(archive *store, import_progress progress, oa_arena *arena, intake_report *report, oa_error *error);

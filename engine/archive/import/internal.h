@@ -42,6 +42,7 @@ typedef struct batch {
     source *source; /* what is being read */
     int fd;
     int64_t file_size;
+    bool only_looks;   /* for the origin of the source */
     bool is_overtaken; /* another import has added to its session, so it must be begun again */
     int64_t record;    /* the number of its present record */
     oa_arena scratch;  /* for that record */
@@ -153,8 +154,8 @@ void copy_visit(sql *db, int64_t session, bool (*visit)(void *context, oa_str te
 
 /* stream.c */
 
-/* Imports the present source, or a file packed in it. True if it held a conversation. `in->error` says what failed. */
-bool stream_import(batch *work, input_stream *in, oa_str name);
+/* Imports the present source, or a file packed in it. It sets the origin, if any. `in->error` says what failed. */
+void stream_import(batch *work, input_stream *in, oa_str name);
 
 /* Imports one record of an export. */
 void stream_import_conversation(batch *work, const format *reader, oa_str text);

@@ -45,3 +45,8 @@ void source_clear_loose_skips(batch *work)
 {
     sql_run(batch_db(work), "DELETE FROM skips WHERE source = ? AND session = 0", work->source->id);
 }
+
+int64_t import_work_position(sql *db)
+{
+    return sql_number(db, "SELECT read_lines FROM sources WHERE path = ?", IMPORT_HOST_SOURCE);
+}

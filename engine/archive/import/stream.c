@@ -258,6 +258,14 @@ static void read_log(stream *self)
     transcript_close(&self->session);
 }
 
+static void read_stream(stream *self)
+{
+    self->records = records_open(self->in);
+    if (!self->work->source->id)
+        source_save(self->work);
+    (self->format->is_export ? read_export : read_log)(self);
+}
+
 static bool is_named_as_json(oa_str name)
 {
     return oa_str_ends_with(name, ".json") || oa_str_ends_with(name, ".jsonl");
@@ -275,21 +283,18 @@ static bool may_be_json(input_stream *in, oa_str name)
     return is_named_as_json(name) || oa_str_starts_with(head, "{") || oa_str_starts_with(head, "[");
 }
 
-bool stream_import(batch *work, input_stream *in, oa_str name)
+void stream_import(batch *work, input_stream *in, oa_str name)
 {
     if (!may_be_json(in, name))
-        return false;
+        return;
     stream self = {.work = work, .in = in, .name = name, .stem = format_stem(name), .known.arena = &self.arena};
     oa_error fault = probe(&self);
     if (self.format) {
-        self.records = records_open(in);
         work->source->origin = oa_cstr(self.format->origin);
-        if (!work->source->id)
-            source_save(work);
-        (self.format->is_export ? read_export : read_log)(&self);
+        if (!work->only_looks)
+            read_stream(&self);
     } else if (fault.kind && !in->error.kind && is_named_as_json(name) && !fields_contains(name, "/._")) {
         in->error = fault;
     }
     oa_arena_free(&self.arena);
-    return self.format != NULL;
 }

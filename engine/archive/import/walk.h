@@ -9,11 +9,17 @@
 /* `path` is absolute and without symbolic links, unless `status` is NULL: then errno says why it cannot be read. */
 typedef void (*walk_visitor)(void *context, const char *path, const struct stat *status);
 
-/*
- * Visits each folder and regular file, in the order of their names and following links. It leaves out .git and
- * node_modules, and the databases in the archive's own home.
- */
+/* Visits each folder and regular file, in the order of their names and following links, but none of the next two. */
 void walk_tree(const archive *store, const char *path, walk_visitor visit, void *context);
+
+/* Whether a folder of this name is never worth walking. */
+bool walk_leaves_out(oa_str name);
+
+/* Whether it lies in the archive's own home, and not in the inbox. */
+bool walk_is_private(const archive *store, oa_str path);
+
+/* That home, with a slash at its end. */
+oa_str walk_home(const archive *store, oa_arena *arena);
 
 /* The folder from which the Host takes files when it is asked to. */
 const char *walk_inbox(const archive *store, oa_arena *arena);
