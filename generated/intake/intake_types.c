@@ -330,18 +330,8 @@ const oa_type intake_sources_descriptor = {
     .accepts = OA_JSON_OBJECT,
     .size = sizeof(intake_sources),
     .fields = (const oa_field[]){
-        {
-            .name = OA_STR_INIT("sources"),
-            .ref = {
-                .type = &(const oa_type){
-                    .kind = OA_KIND_LIST,
-                    .accepts = OA_JSON_ARRAY,
-                    .item = {.type = &intake_root_descriptor},
-                },
-            },
-            .required = true,
-            .offset = offsetof(intake_sources, sources),
-        },
+        {.name = OA_STR_INIT("sources"), .ref = {.type = &intake_roots_descriptor}, .required = true,
+         .offset = offsetof(intake_sources, sources)},
         {
             .name = OA_STR_INIT("files"),
             .ref = {

@@ -33,7 +33,6 @@ typedef struct intake_place intake_place;
 typedef struct intake_session_ids intake_session_ids;
 typedef struct intake_skip_list intake_skip_list;
 typedef struct intake_failure_list intake_failure_list;
-typedef struct intake_root_list intake_root_list;
 typedef struct intake_file_list intake_file_list;
 typedef struct intake_tally_list intake_tally_list;
 
@@ -83,10 +82,6 @@ struct intake_skip_list {
 
 struct intake_failure_list {
     OA_LIST_OF(intake_failure);
-};
-
-struct intake_root_list {
-    OA_LIST_OF(intake_root);
 };
 
 struct intake_file_list {
@@ -214,7 +209,7 @@ struct intake_status {
 OA_DECLARE_CODEC(intake_status)
 
 struct intake_sources {
-    intake_root_list sources;
+    intake_roots sources;
     intake_file_list files;
     int64_t total_files;
     oa_json_map extra;

@@ -197,7 +197,7 @@ export type IndexReadiness = {
 };
 
 export type Sources = {
-  sources: Root[];
+  sources: Roots;
   files: File[];
   total_files: number;
 };
