@@ -6,6 +6,9 @@ configure_file(schema.c.in schema.c @ONLY)
 # Not "archive", which is libarchive's name to the linker.
 add_library(archive_store archive.c migrate.c passes.c signals.c tokenizer.c ${CMAKE_CURRENT_BINARY_DIR}/schema.c)
 target_link_libraries(archive_store PUBLIC journal PRIVATE PkgConfig::sqlite)
+target_sources(archive_store PRIVATE contains.c user/tables.c)
+target_link_libraries(archive_store PRIVATE PkgConfig::pcre2)
 
+add_subdirectory(query)
 add_subdirectory(read)
 add_subdirectory(import)

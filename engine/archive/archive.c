@@ -103,6 +103,7 @@ static sql *open_reader(const archive *self)
 {
     sql *db = sql_connect(archive_path(self, ARCHIVE_MAIN), SQLITE_OPEN_READONLY);
     archive_add_tokenizer(db);
+    archive_add_contains(db);
     sql_run(db, "ATTACH ? AS user", archive_path(self, ARCHIVE_USER));
     sql_run(db, "ATTACH ? AS cache", archive_path(self, ARCHIVE_CACHE));
     sql_script(db, "PRAGMA main.cache_size = -16384");

@@ -33,6 +33,9 @@ extern const char archive_schema_text[];
 /* Gives a connection the tokenizer that blocks_fts names. A failure sticks. */
 void archive_add_tokenizer(sql *db);
 
+/* Gives a connection contains(text, part), which ignores case in every script. A failure sticks. */
+void archive_add_contains(sql *db);
+
 bool archive_open_lock_file(archive *self, const char *home, oa_error *error);
 void archive_close_lock_file(archive *self);
 
@@ -45,5 +48,6 @@ void archive_ring(archive *self);
 
 /* Creates a file's own tables, or checks that they are ours and of a format that we read. */
 bool archive_prepare_file(archive *self, archive_file file, oa_error *error);
+bool archive_prepare_user_tables(archive *self, oa_error *error);
 
 #endif

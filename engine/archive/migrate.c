@@ -55,5 +55,6 @@ bool archive_migrate(archive *self, archive_file file, const char *module, const
 bool archive_prepare_file(archive *self, archive_file file, oa_error *error)
 {
     return archive_migrate(self, file, "archive", file_steps, OA_COUNT(file_steps), error) &&
+           (file != ARCHIVE_USER || archive_prepare_user_tables(self, error)) &&
            (file != ARCHIVE_MAIN || archive_migrate(self, file, "import", import_steps, OA_COUNT(import_steps), error));
 }

@@ -9,7 +9,9 @@
 #include "generated/search/search_types.h"
 
 #define QUERY_MAX_BYTES 4096
-#define QUERY_MAX_DEPTH 12
+#define QUERY_MAX_DEPTH 8
+#define QUERY_MAX_VALUES 256
+#define QUERY_MAX_STEPS 8
 #define QUERY_DEADLINE_MS 30000
 
 typedef enum query_fault {
@@ -71,7 +73,10 @@ bool query_parse(oa_str text, oa_arena *arena, query *out, query_error *error);
  */
 bool query_add_filter(query *self, oa_str name, oa_str value, oa_arena *arena, query_error *error);
 
-/* Those names. */
+/* An expression and its filters from one object, such as {"query": "flaky", "repo": ["app", "site"]}. */
+bool query_parse_parameters(oa_json_object parameters, oa_arena *arena, query *out, query_error *error);
+
+/* The names of the filters. */
 oa_str_list query_filter_names(oa_arena *arena);
 
 /* Gives the ids of the sessions that are nearest to `seed`, or fails with what would make that possible. */
@@ -88,6 +93,15 @@ typedef struct query_context {
 /* Appends a condition, in parentheses, on a row of `sessions` that is named `s`. It is 1 for a NULL predicate. */
 bool query_lower_sessions(const query_predicate *sessions, const query_context *context, sql_draft *out,
                           query_error *error);
+
+/* A condition on sessions as an expression that parses back to it. NULL is empty. */
+oa_str query_describe(const query_predicate *predicate, oa_arena *arena);
+
+/* A value as an expression would spell it, in quotes if it needs them. */
+oa_str query_quote(oa_str value, oa_arena *arena);
+
+/* How an expression is parsed, and how it would be run. */
+bool query_explain(oa_str text, oa_arena *arena, search_query_expression_explanation_ast *out, query_error *error);
 
 /* A date as the language writes it: 2026-01-31, 7d, yesterday. */
 bool query_parse_date(oa_str text, int64_t now, int64_t *time, oa_error *error);

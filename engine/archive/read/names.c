@@ -27,7 +27,7 @@ static bool is_only_match(sql *db, sql_row *row, oa_str typed, oa_arena *arena, 
     return true;
 }
 
-bool names_find_session(sql *db, oa_str typed, oa_arena *arena, session_name *out)
+bool names_look_up_session(sql *db, oa_str typed, oa_arena *arena, session_name *out)
 {
     for (size_t i = 0; i < OA_COUNT(lookups) && typed.len > 0; i++) {
         sql_row *row = sql_first(db, lookups[i], typed);
@@ -36,7 +36,13 @@ bool names_find_session(sql *db, oa_str typed, oa_arena *arena, session_name *ou
         *out = (session_name){.id = sql_int(row, 0), .public_id = sql_text(row, 1, arena)};
         return is_only_match(db, row, typed, arena, out);
     }
-    return sql_fail(db, OA_ERROR_NOT_FOUND, "the archive has no session `%.*s`",
+    return false;
+}
+
+bool names_find_session(sql *db, oa_str typed, oa_arena *arena, session_name *out)
+{
+    return names_look_up_session(db, typed, arena, out) ||
+           sql_fail(db, OA_ERROR_NOT_FOUND, "the archive has no session `%.*s`",
                     OA_STR_ARG(oa_utf8_truncate(typed, QUOTED_BYTES)));
 }
 

@@ -16,6 +16,9 @@ typedef struct session_name {
  */
 bool names_find_session(sql *db, oa_str typed, oa_arena *arena, session_name *out);
 
+/* The same, but to find none is no failure. */
+bool names_look_up_session(sql *db, oa_str typed, oa_arena *arena, session_name *out);
+
 /* Of the session, or of one of its messages unless `message` is absent. Both are public ids. */
 search_target_ref_payload *names_target_ref(oa_str session, oa_str message, oa_arena *arena);
 oa_str names_anchor(oa_str session, oa_str message, oa_arena *arena);
