@@ -7,6 +7,9 @@ target_link_libraries(bench_host PUBLIC bench PRIVATE control_types)
 add_executable(bench_startup host/startup.c)
 target_link_libraries(bench_startup PRIVATE bench_host)
 
+add_executable(bench_crowd host/crowd.c)
+target_link_libraries(bench_crowd PRIVATE bench_host)
+
 add_executable(bench_feed host/feed.c)
 target_link_libraries(bench_feed PRIVATE bench_host sessions)
 

@@ -9,6 +9,9 @@
 #define IDLE_GRACE_MS 250
 #define TRANSFER_GRACE_MS 1000
 
+/* When no thread is free, time in the listen queue counts against the shorter grace, down to this. */
+#define LEAST_GRACE_MS 20
+
 #define URGENT_ROUND_MS 10
 #define CALM_ROUND_MS 1000
 
@@ -57,15 +60,30 @@ static int64_t patience_ms(const oa_connections *all, oa_phase phase)
     return phase == OA_PHASE_WRITING ? TRANSFER_GRACE_MS : 0;
 }
 
+/* Unread input means that the delay is ours. */
+static bool is_to_blame(const oa_connection *connection, oa_phase phase)
+{
+    return phase == OA_PHASE_WRITING || !oa_socket_has_input(connection->socket);
+}
+
+/* Any number may be queued behind a full server, so it clears out all that are stalled, not just a few. */
+static bool blocks_queue(const oa_connections *all, const oa_connection *connection, oa_phase phase, int64_t waited_ms)
+{
+    return all->open == all->capacity && waited_ms >= LEAST_GRACE_MS &&
+           waited_ms + connection->queued_ms >= IDLE_GRACE_MS && is_to_blame(connection, phase);
+}
+
 /* Returns how many connections stay. */
 static size_t cut_overdue(oa_connections *all, int64_t now)
 {
     size_t staying = 0;
     for (oa_connection *each = all->places; each < all->places + all->capacity; each++) {
         oa_phase phase = each->phase;
-        if (waits_for_client(phase) && now - each->since_ms >= patience_ms(all, phase))
+        int64_t waited_ms = now - each->since_ms;
+        if (waits_for_client(phase) &&
+            (waited_ms >= patience_ms(all, phase) || blocks_queue(all, each, phase, waited_ms)))
             cut(each, phase);
-        else if (phase == OA_PHASE_CUT && now - each->since_ms >= 2 * TRANSFER_GRACE_MS)
+        else if (phase == OA_PHASE_CUT && waited_ms >= 2 * TRANSFER_GRACE_MS)
             shutdown(each->socket, SHUT_RDWR); /* its last words may be stuck too */
         else if (phase == OA_PHASE_WORKING && all->stopping)
             shutdown(each->socket, SHUT_RD); /* wakes a handler that polls for a hang-up */
@@ -84,9 +102,7 @@ static bool cut_oldest(oa_connections *all, int64_t now)
     for (oa_connection *each = all->places; each < all->places + all->capacity; each++) {
         oa_phase phase = each->phase;
         int64_t past = now - each->since_ms - (phase == OA_PHASE_IDLE ? IDLE_GRACE_MS : TRANSFER_GRACE_MS);
-        /* Unread input means that the delay is ours. */
-        if (waits_for_client(phase) && past > furthest &&
-            (phase == OA_PHASE_WRITING || !oa_socket_has_input(each->socket))) {
+        if (waits_for_client(phase) && past > furthest && is_to_blame(each, phase)) {
             oldest = each;
             oldest_phase = phase;
             furthest = past;
@@ -153,11 +169,13 @@ void oa_connections_destroy(oa_connections *all)
 
 oa_connection *oa_connection_open(oa_connections *all, int socket)
 {
+    int64_t queued_ms = oa_socket_age_ms(socket);
     pthread_mutex_lock(&all->lock);
     oa_connection *connection = all->places;
     while (connection->phase != OA_PHASE_FREE)
         connection++;
     connection->socket = socket;
+    connection->queued_ms = queued_ms;
     oa_connection_enter(connection, OA_PHASE_IDLE);
     all->open++;
     if (all->stopping)

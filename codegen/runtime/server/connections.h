@@ -23,11 +23,12 @@ typedef enum oa_phase {
     OA_PHASE_CUT,     /* by the watchdog, for good */
 } oa_phase;
 
-/* The watchdog reads the first three members. The rest belong to the connection's thread. */
+/* The watchdog reads the first four members. The rest belong to the connection's thread. */
 typedef struct oa_connection {
     _Atomic oa_phase phase;
     _Atomic int64_t since_ms;
     int socket;
+    int64_t queued_ms; /* how long it waited for a thread */
 
     struct mg_connection *civet;
     size_t listener;

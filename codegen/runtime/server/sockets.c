@@ -1,6 +1,7 @@
 #include "sockets.h"
 
 #include <errno.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -83,6 +84,13 @@ bool oa_socket_hung_up(int socket)
 bool oa_socket_has_input(int socket)
 {
     return is_ready(socket, POLLIN, 0);
+}
+
+int64_t oa_socket_age_ms(int socket)
+{
+    struct tcp_info info = {0};
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return info.tcpi_last_data_sent;
 }
 
 void oa_socket_linger(int socket, size_t limit)

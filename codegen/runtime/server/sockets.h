@@ -17,6 +17,9 @@ bool oa_socket_hung_up(int socket);
 
 bool oa_socket_has_input(int socket);
 
+/* How long ago the client connected, for a socket that has sent nothing yet. */
+int64_t oa_socket_age_ms(int socket);
+
 /* Stops sending, then discards up to `limit` bytes until the peer closes or falls silent. */
 void oa_socket_linger(int socket, size_t limit);
 

@@ -63,6 +63,16 @@ START_TEST(stalled_clients_lock_nobody_out)
 }
 END_TEST
 
+/* At a second each, which is a stalled transfer's grace on a crowded server, this would outlast the test. */
+START_TEST(a_long_queue_of_stalled_clients_is_cleared)
+{
+    start(2, HOUR_MS);
+    for (int i = 0; i < 160; i++)
+        open_with("POST /text HTTP/1.1\r\nHost: h\r\nContent-Length: 9\r\n\r\n");
+    assert_reply(sample_get("/items/served"), 200, "served");
+}
+END_TEST
+
 START_TEST(the_oldest_idle_connection_goes_first)
 {
     start(4, HOUR_MS);
@@ -194,6 +204,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("connections");
     TCase *tests = sample_case(suite, "connections");
     tcase_add_loop_test(tests, stalled_clients_lock_nobody_out, 0, OA_COUNT(stalls));
+    tcase_add_test(tests, a_long_queue_of_stalled_clients_is_cleared);
     tcase_add_test(tests, the_oldest_idle_connection_goes_first);
     tcase_add_test(tests, a_crowded_server_keeps_no_connection);
     tcase_add_test(tests, a_burst_is_served_in_full);
