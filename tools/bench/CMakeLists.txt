@@ -16,6 +16,9 @@ target_link_libraries(bench_feed PRIVATE bench_host sessions)
 add_executable(bench_ingest host/ingest.c)
 target_link_libraries(bench_ingest PRIVATE bench_host host_types PkgConfig::sqlite)
 
+add_executable(bench_archive archive/archive.c archive/corpus.c)
+target_link_libraries(bench_archive PRIVATE bench_host control_types engine_base PkgConfig::sqlite)
+
 add_executable(bench_decode decode/bandwidth.c decode/contender.c decode/decode.c)
 target_link_libraries(bench_decode PRIVATE bench_host Threads::Threads)
 
