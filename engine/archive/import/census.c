@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define PREVIEW_BYTES 16384
+#define MAX_FAILURES 100
 
 /* Of `origin`, or of all if that is absent. */
 static intake_tally tally(sql *db, oa_str origin)
@@ -57,13 +58,21 @@ static intake_skip_list list_skips(sql *db, int64_t session, oa_arena *arena)
     return skips;
 }
 
+static bool exists(oa_str path)
+{
+    return oa_str_is(path, IMPORT_HOST_SOURCE) || access(path.ptr, F_OK) == 0;
+}
+
+/* Deleting a file is one way to mend it. */
 static intake_failure_list list_failures(sql *db, oa_arena *arena)
 {
     intake_failure_list failures = {0};
-    sql_row *row = sql_query(db, "SELECT path, error FROM sources WHERE error IS NOT NULL ORDER BY path LIMIT 100");
-    while (sql_next(row))
-        OA_APPEND(arena, &failures,
-                  (intake_failure){.path = sql_text(row, 0, arena), .error = sql_text(row, 1, arena)});
+    sql_row *row = sql_query(db, "SELECT path, error FROM sources WHERE error IS NOT NULL ORDER BY path");
+    while (failures.count < MAX_FAILURES && sql_next(row)) {
+        intake_failure failure = {.path = sql_text(row, 0, arena), .error = sql_text(row, 1, arena)};
+        if (exists(failure.path))
+            OA_APPEND(arena, &failures, failure);
+    }
     return failures;
 }
 
@@ -103,11 +112,6 @@ intake_status census_status(archive *store, sql *db, oa_arena *arena)
     for (size_t i = 0; i < failures.count; i++)
         OA_APPEND(arena, &status.failing_files, failures.items[i].path);
     return status;
-}
-
-static bool exists(oa_str path)
-{
-    return oa_str_is(path, IMPORT_HOST_SOURCE) || access(path.ptr, F_OK) == 0;
 }
 
 intake_sources census_sources(archive *store, sql *db, int64_t limit, int64_t offset, oa_arena *arena)

@@ -15,6 +15,7 @@ typedef struct found_file {
     oa_str path;
     int64_t size;
     size_t operand;
+    bool is_in_folder;
 } found_file;
 
 typedef struct job {
@@ -25,6 +26,7 @@ typedef struct job {
         OA_LIST_OF(found_file);
     } files;
     size_t operand;
+    bool is_in_folder;
     bool *is_explained; /* for each path of the request: it held a conversation, or a failure says why not */
 } job;
 
@@ -47,9 +49,11 @@ static void list_file(void *context, const char *path, const struct stat *status
     job *self = context;
     if (!status) {
         report_errno(self, path);
+    } else if (S_ISDIR(status->st_mode)) {
+        self->is_in_folder = true;
     } else if (S_ISREG(status->st_mode)) {
         OA_APPEND(&self->arena, &self->files,
-                  (found_file){oa_str_copy(&self->arena, oa_cstr(path)), status->st_size, self->operand});
+                  (found_file){oa_str_copy(&self->arena, oa_cstr(path)), status->st_size, self->operand, self->is_in_folder});
         self->work.total_bytes += status->st_size;
     }
 }
@@ -135,6 +139,7 @@ static void import_file(job *self, const found_file *file)
     batch *work = &self->work;
     struct stat status;
     self->operand = file->operand;
+    work->is_asked_for = !file->is_in_folder;
     work->fd = open(file->path.ptr, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (work->fd < 0 || fstat(work->fd, &status) != 0)
         report_errno(self, file->path.ptr);
@@ -153,8 +158,10 @@ bool import_paths(archive *store, const import_request *request, oa_arena *arena
     job self = {.work = batch_start(store, arena, report), .request = request};
     self.work.progress = request->progress;
     self.is_explained = OA_NEW_ARRAY(&self.arena, bool, paths.count);
-    for (self.operand = 0; self.operand < paths.count; self.operand++)
+    for (self.operand = 0; self.operand < paths.count; self.operand++) {
+        self.is_in_folder = request->is_following;
         walk_tree(store, paths.items[self.operand].ptr, list_file, &self);
+    }
 
     for (size_t i = 0; i < self.files.count && !self.work.error.kind; i++) {
         import_file(&self, &self.files.items[i]);

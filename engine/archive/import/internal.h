@@ -42,6 +42,7 @@ typedef struct batch {
     source *source; /* what is being read */
     int fd;
     int64_t file_size;
+    bool is_asked_for; /* by name, and not found in a folder */
     bool only_looks;   /* for the origin of the source */
     bool is_overtaken; /* another import has added to its session, so it must be begun again */
     int64_t record;    /* the number of its present record */

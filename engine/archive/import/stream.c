@@ -1,5 +1,4 @@
 /* Finds out what a stream holds, and imports it: as one session's log, or as an export of many. */
-#include "engine/archive/import/fields.h"
 #include "engine/archive/import/internal.h"
 
 #include <unistd.h>
@@ -38,7 +37,7 @@ static bool probe_record(stream *self, const oa_json *value)
         return true;
     if (!self->format)
         return true;
-    if (found.native_id.len > 0 && (!self->identity.native_id.ptr || !found.is_doubtful)) {
+    if (found.native_id.len > 0 && (!self->identity.native_id.ptr || oa_str_equal(found.native_id, self->stem))) {
         self->identity = found;
         self->identity.native_id = oa_str_copy(&self->arena, found.native_id);
     }
@@ -266,26 +265,30 @@ static void read_stream(stream *self)
     (self->format->is_export ? read_export : read_log)(self);
 }
 
-static bool is_named_as_json(oa_str name)
+/* Whether it is a failure if this cannot be parsed. A folder of logs holds other files too, in any state. */
+static bool is_expected(const batch *work, oa_str name)
 {
-    return oa_str_ends_with(name, ".json") || oa_str_ends_with(name, ".jsonl");
+    oa_str stem = format_stem(name);
+    bool is_named_as_chat = oa_str_starts_with(stem, "conversations") || oa_str_starts_with(stem, "session-");
+    return (oa_str_ends_with(name, ".jsonl") && stem.len > 0) ||
+           (oa_str_ends_with(name, ".json") && (is_named_as_chat || (work->is_asked_for && name.ptr == work->source->path.ptr)));
 }
 
 /* Spares the probe most files that are something else. */
-static bool may_be_json(input_stream *in, oa_str name)
+static bool may_be_json(input_stream *in, bool is_wanted)
 {
     oa_str head = oa_str_trim(oa_str_skip_bom(input_peek(in, 1)));
     if (oa_str_starts_with(head, "\xFF\xFE") || oa_str_starts_with(head, "\xFE\xFF")) {
-        if (is_named_as_json(name))
+        if (is_wanted)
             oa_error_set(&in->error, OA_ERROR_INVALID, "it is UTF-16: save it as UTF-8");
         return false;
     }
-    return is_named_as_json(name) || oa_str_starts_with(head, "{") || oa_str_starts_with(head, "[");
+    return is_wanted || oa_str_starts_with(head, "{") || oa_str_starts_with(head, "[");
 }
 
 void stream_import(batch *work, input_stream *in, oa_str name)
 {
-    if (!may_be_json(in, name))
+    if (!may_be_json(in, is_expected(work, name)))
         return;
     stream self = {.work = work, .in = in, .name = name, .stem = format_stem(name), .known.arena = &self.arena};
     oa_error fault = probe(&self);
@@ -293,7 +296,7 @@ void stream_import(batch *work, input_stream *in, oa_str name)
         work->source->origin = oa_cstr(self.format->origin);
         if (!work->only_looks)
             read_stream(&self);
-    } else if (fault.kind && !in->error.kind && is_named_as_json(name) && !fields_contains(name, "/._")) {
+    } else if (fault.kind && !in->error.kind && is_expected(work, name)) {
         in->error = fault;
     }
     oa_arena_free(&self.arena);

@@ -99,6 +99,7 @@ bool import_forget(archive *store, oa_str_list public_ids, oa_arena *arena, oa_s
     sql *db = archive_write(store, ARCHIVE_MAIN);
     for (size_t i = 0; i < public_ids.count; i++)
         list_with_subagents(db, public_ids.items[i], arena, forgotten);
+    sql_run(db, "PRAGMA secure_delete = ON");
     for (size_t i = 0; i < forgotten->count; i++)
         forget_session(store, db, forgotten->items[i]);
     /* Until its segments are merged, the index only notes that the words are gone. */
