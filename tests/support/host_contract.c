@@ -2,6 +2,7 @@
 
 #include "control_operations.h"
 #include "host_operations.h"
+#include "intake_operations.h"
 #include "llamacpp_operations.h"
 #include "oa/router.h"
 #include "observe_operations.h"
@@ -13,7 +14,7 @@
 
 #include <stdio.h>
 
-static const oa_api *const contracts[] = {&host_api,      &control_api, &search_api,   &openai_api,
+static const oa_api *const contracts[] = {&host_api,      &control_api, &search_api,   &intake_api, &openai_api,
                                           &responses_api, &ollama_api,  &llamacpp_api, &observe_api};
 
 /* Any operation may answer these, whether its contract lists them or not. */

@@ -52,8 +52,9 @@ static void list_file(void *context, const char *path, const struct stat *status
     } else if (S_ISDIR(status->st_mode)) {
         self->is_in_folder = true;
     } else if (S_ISREG(status->st_mode)) {
-        OA_APPEND(&self->arena, &self->files,
-                  (found_file){oa_str_copy(&self->arena, oa_cstr(path)), status->st_size, self->operand, self->is_in_folder});
+        OA_APPEND(
+            &self->arena, &self->files,
+            (found_file){oa_str_copy(&self->arena, oa_cstr(path)), status->st_size, self->operand, self->is_in_folder});
         self->work.total_bytes += status->st_size;
     }
 }

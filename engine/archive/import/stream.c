@@ -271,7 +271,8 @@ static bool is_expected(const batch *work, oa_str name)
     oa_str stem = format_stem(name);
     bool is_named_as_chat = oa_str_starts_with(stem, "conversations") || oa_str_starts_with(stem, "session-");
     return (oa_str_ends_with(name, ".jsonl") && stem.len > 0) ||
-           (oa_str_ends_with(name, ".json") && (is_named_as_chat || (work->is_asked_for && name.ptr == work->source->path.ptr)));
+           (oa_str_ends_with(name, ".json") &&
+            (is_named_as_chat || (work->is_asked_for && name.ptr == work->source->path.ptr)));
 }
 
 /* Spares the probe most files that are something else. */

@@ -13,8 +13,9 @@ static const char *prompts(const char *session, int count)
 {
     const char *log = "";
     for (int i = 0; i < count; i++)
-        log = test_format("%s{\"type\":\"user\",\"sessionId\":\"%s\",\"uuid\":\"u%d\",\"message\":{\"content\":\"Hi\"}}\n",
-                          log, session, i);
+        log = test_format(
+            "%s{\"type\":\"user\",\"sessionId\":\"%s\",\"uuid\":\"u%d\",\"message\":{\"content\":\"Hi\"}}\n", log,
+            session, i);
     return log;
 }
 
@@ -91,7 +92,8 @@ START_TEST(ingest_takes_only_what_is_in_the_inbox)
     ck_assert_str_eq(test_text_at(ingest(host, "{}").json, "/error"), "missing_path");
     const char *const absent[] = {test_path("b.jsonl"), "..", "/"};
     for (size_t i = 0; i < OA_COUNT(absent); i++)
-        ck_assert_str_eq(test_text_at(ingest(host, test_format("{\"path\":\"%s\"}", absent[i])).json, "/error"), "path_not_found");
+        ck_assert_str_eq(test_text_at(ingest(host, test_format("{\"path\":\"%s\"}", absent[i])).json, "/error"),
+                         "path_not_found");
     assert_status(ingest(host, JSON({"path": "notes.txt"})), 415);
 
     test_reply accepted = ingest(host, JSON({"path": "/any/where/a.jsonl"}));
@@ -116,12 +118,14 @@ START_TEST(provenance_and_a_rebuild_outlive_the_file)
     assert_contains(imported.err, "Skipped 1 record: unknown record type \"hologram\"");
 
     test_host *host = test_host_start(NULL);
-    ck_assert_str_eq(test_text_at(get(host, "/api/status").json, "/failing_files/0"), test_path("logs/conversations.json"));
+    ck_assert_str_eq(test_text_at(get(host, "/api/status").json, "/failing_files/0"),
+                     test_path("logs/conversations.json"));
     ck_assert_int_eq(test_int_at(get(host, "/api/sources?limit=1&offset=1").json, "/files/0/skipped"), 1);
     ck_assert_int_eq(test_run("rm", "-r", test_path("logs")).status, 0);
     test_reply rebuilt = test_post(host, "/api/maintenance/rebuild-index", NULL, .control = true);
     ck_assert_int_eq(test_int_at(rebuilt.json, "/report/messages"), 2);
-    assert_json(test_at(get(host, "/api/status").json, "/fts_readiness"), JSON({"ready": true, "blocks": 2, "indexed_blocks": 2}));
+    assert_json(test_at(get(host, "/api/status").json, "/fts_readiness"),
+                JSON({"ready": true, "blocks": 2, "indexed_blocks": 2}));
 
     const oa_json *provenance = get(host, "/api/sessions/ab/provenance?include_raw=1").json;
     ck_assert_str_eq(test_text_at(provenance, "/raw_preview"), log);

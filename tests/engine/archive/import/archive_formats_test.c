@@ -67,8 +67,8 @@ END_TEST
 START_TEST(claude_code_titles_keep_their_priority)
 {
     import_log("s1.jsonl", test_format("%s%s", claude_log,
-    "{'type':'custom-title','customTitle':'Mine'}\n"
-    "{'type':'ai-title','aiTitle':'Theirs'}\n"));
+                                       "{'type':'custom-title','customTitle':'Mine'}\n"
+                                       "{'type':'ai-title','aiTitle':'Theirs'}\n"));
     assert_rows("SELECT title, title_source FROM sessions", "Mine|user");
 }
 END_TEST
@@ -91,18 +91,19 @@ END_TEST
 START_TEST(a_fork_and_a_continuation_do_not_count_their_parents_usage)
 {
     import_log("s2.jsonl",
-    "{'type':'user','sessionId':'s2','uuid':'u1','parentUuid':null,'forkedFrom':{'sessionId':'s1'},"
-    "'message':{'content':'Fix'}}\n"
-    "{'type':'assistant','sessionId':'s2','uuid':'a2','parentUuid':'u1','forkedFrom':{'sessionId':'s1'},"
-    "'message':{'content':'On it','id':'m1','model':'opus','usage':{'input_tokens':3,'output_tokens':40,"
-    "'cache_read_input_tokens':70}}}\n");
+               "{'type':'user','sessionId':'s2','uuid':'u1','parentUuid':null,'forkedFrom':{'sessionId':'s1'},"
+               "'message':{'content':'Fix'}}\n"
+               "{'type':'assistant','sessionId':'s2','uuid':'a2','parentUuid':'u1','forkedFrom':{'sessionId':'s1'},"
+               "'message':{'content':'On it','id':'m1','model':'opus','usage':{'input_tokens':3,'output_tokens':40,"
+               "'cache_read_input_tokens':70}}}\n");
     import_log("s3.jsonl",
-    "{'type':'user','sessionId':'s1','uuid':'u1','parentUuid':null,'message':{'content':'Fix'}}\n"
-    "{'type':'assistant','sessionId':'s1','uuid':'a2','parentUuid':'u1','message':{'content':'On it',"
-    "'id':'m1','model':'opus','usage':{'input_tokens':3,'output_tokens':40,'cache_read_input_tokens':70}}}\n"
-    "{'type':'user','sessionId':'s3','uuid':'n','parentUuid':'a2','message':{'content':'More'}}\n");
+               "{'type':'user','sessionId':'s1','uuid':'u1','parentUuid':null,'message':{'content':'Fix'}}\n"
+               "{'type':'assistant','sessionId':'s1','uuid':'a2','parentUuid':'u1','message':{'content':'On it',"
+               "'id':'m1','model':'opus','usage':{'input_tokens':3,'output_tokens':40,'cache_read_input_tokens':70}}}\n"
+               "{'type':'user','sessionId':'s3','uuid':'n','parentUuid':'a2','message':{'content':'More'}}\n");
     import_log("s1.jsonl", claude_log);
-    assert_rows("SELECT native_id, branch_type, parent, root FROM sessions", "s2|fork|3|3 s3|continuation|3|3 s1|-|-|3");
+    assert_rows("SELECT native_id, branch_type, parent, root FROM sessions",
+                "s2|fork|3|3 s3|continuation|3|3 s1|-|-|3");
     assert_rows(USAGE, "3|3|40|70");
 }
 END_TEST
@@ -110,10 +111,10 @@ END_TEST
 START_TEST(a_prompt_typed_again_leaves_the_first_off_the_active_branch)
 {
     import_log("s1.jsonl",
-    "{'type':'assistant','sessionId':'s1','uuid':'a','parentUuid':null,'message':{'content':'Hi'}}\n"
-    "{'type':'user','sessionId':'s1','uuid':'first','parentUuid':'a','message':{'content':'One'}}\n"
-    "{'type':'assistant','sessionId':'s1','uuid':'b','parentUuid':'first','message':{'content':'Ok'}}\n"
-    "{'type':'user','sessionId':'s1','uuid':'second','parentUuid':'a','message':{'content':'Two'}}\n");
+               "{'type':'assistant','sessionId':'s1','uuid':'a','parentUuid':null,'message':{'content':'Hi'}}\n"
+               "{'type':'user','sessionId':'s1','uuid':'first','parentUuid':'a','message':{'content':'One'}}\n"
+               "{'type':'assistant','sessionId':'s1','uuid':'b','parentUuid':'first','message':{'content':'Ok'}}\n"
+               "{'type':'user','sessionId':'s1','uuid':'second','parentUuid':'a','message':{'content':'Two'}}\n");
     assert_rows("SELECT native_id, variant, is_active FROM messages", "a|0|1 first|0|0 b|0|0 second|1|1");
 }
 END_TEST
@@ -121,10 +122,12 @@ END_TEST
 START_TEST(a_spilled_result_is_archived_whole)
 {
     test_write_file(test_path("s1/tool-results/big.txt"), "preview, and far below it an albatross");
-    import_log("s1.jsonl", test_format("%s%s", claude_log,
-    "{'type':'user','sessionId':'s1','uuid':'r2','parentUuid':'k',"
-    "'message':{'content':[{'type':'tool_result','tool_use_id':'c2',"
-    "'content':'<persisted-output>\\nSaved to: /elsewhere/s1/tool-results/big.txt\\n\\npreview'}]}}\n"));
+    import_log("s1.jsonl",
+               test_format(
+                   "%s%s", claude_log,
+                   "{'type':'user','sessionId':'s1','uuid':'r2','parentUuid':'k',"
+                   "'message':{'content':[{'type':'tool_result','tool_use_id':'c2',"
+                   "'content':'<persisted-output>\\nSaved to: /elsewhere/s1/tool-results/big.txt\\n\\npreview'}]}}\n"));
     ck_assert_int_eq(hits_of("albatross"), 1);
 }
 END_TEST
@@ -157,9 +160,11 @@ static const char codex_log[] =
 START_TEST(codex_items_count_once_beside_their_events)
 {
     import_log("rollout.jsonl", codex_log);
-    assert_rows("SELECT public_id, title, repo, git_branch, model FROM sessions", "codex-session:p|Run it|app|dev|gpt-5");
+    assert_rows("SELECT public_id, title, repo, git_branch, model FROM sessions",
+                "codex-session:p|Run it|app|dev|gpt-5");
     assert_rows("SELECT type FROM messages", "message thinking tool_use tool_result tool_use message");
-    assert_rows("SELECT kind, command, path, is_error, exit_code FROM actions", "shell|make|-|1|2 file_edit|-|src/a.c|-|-");
+    assert_rows("SELECT kind, command, path, is_error, exit_code FROM actions",
+                "shell|make|-|1|2 file_edit|-|src/a.c|-|-");
     assert_rows(USAGE, "1|90|15|160");
     ck_assert_int_eq(hits_of("AAAA"), 0);
 }
@@ -167,12 +172,14 @@ END_TEST
 
 START_TEST(a_codex_fork_counts_only_what_it_adds)
 {
-    import_log("fork.jsonl", test_format("%s%s%s",
-    "{'type':'session_meta','payload':{'id':'f','forked_from_id':'p'}}\n", codex_log,
-    "{'type':'response_item','payload':{'type':'message','role':'assistant','content':[{'type':'input_text',"
-    "'text':'More'}]}}\n"
-    "{'type':'event_msg','payload':{'type':'token_count','info':{'total_token_usage':{'input_tokens':300,"
-    "'cached_input_tokens':160,'output_tokens':20}}}}\n"));
+    import_log(
+        "fork.jsonl",
+        test_format(
+            "%s%s%s", "{'type':'session_meta','payload':{'id':'f','forked_from_id':'p'}}\n", codex_log,
+            "{'type':'response_item','payload':{'type':'message','role':'assistant','content':[{'type':'input_text',"
+            "'text':'More'}]}}\n"
+            "{'type':'event_msg','payload':{'type':'token_count','info':{'total_token_usage':{'input_tokens':300,"
+            "'cached_input_tokens':160,'output_tokens':20}}}}\n"));
     import_log("parent.jsonl", codex_log);
     assert_rows("SELECT native_id, branch_type, parent FROM sessions", "f|fork|2 p|-|-");
     assert_rows(USAGE, "1|50|5|0 2|90|15|160");
@@ -182,21 +189,20 @@ END_TEST
 START_TEST(unrelated_codex_sessions_may_have_the_same_usage)
 {
     import_log("one.jsonl", codex_log);
-    import_log("two.jsonl", test_format("%s%s",
-    "{'type':'session_meta','payload':{'id':'q'}}\n", strchr(codex_log, '\n') + 1));
+    import_log("two.jsonl",
+               test_format("%s%s", "{'type':'session_meta','payload':{'id':'q'}}\n", strchr(codex_log, '\n') + 1));
     assert_rows(USAGE, "1|90|15|160 2|90|15|160");
 }
 END_TEST
 
 START_TEST(an_old_codex_log_keeps_its_repeated_lines)
 {
-    static const char log[] =
-    "{'id':'old','timestamp':'2025-08-01T00:00:00Z','instructions':null}\n"
-    "{'record_type':'state'}\n"
-    "{'type':'message','role':'user','content':[{'type':'input_text',"
-    "'text':'<environment_context><cwd>/w</cwd></environment_context>'}]}\n"
-    "{'type':'message','role':'user','content':[{'type':'input_text','text':'go on'}]}\n"
-    "{'type':'message','role':'user','content':[{'type':'input_text','text':'go on'}]}\n";
+    static const char log[] = "{'id':'old','timestamp':'2025-08-01T00:00:00Z','instructions':null}\n"
+                              "{'record_type':'state'}\n"
+                              "{'type':'message','role':'user','content':[{'type':'input_text',"
+                              "'text':'<environment_context><cwd>/w</cwd></environment_context>'}]}\n"
+                              "{'type':'message','role':'user','content':[{'type':'input_text','text':'go on'}]}\n"
+                              "{'type':'message','role':'user','content':[{'type':'input_text','text':'go on'}]}\n";
     import_log("old.jsonl", log);
     import_log("moved.jsonl", log);
     assert_rows("SELECT public_id, cwd, title, messages FROM sessions", "codex-session:old|/w|go on|3");
@@ -206,19 +212,19 @@ END_TEST
 START_TEST(gemini_lines_replace_and_rewind_whenever_they_are_read)
 {
     static const char *const parts[] = {
-    "{'sessionId':'g','projectHash':'ab','startTime':'2026-01-02T03:00:00Z'}\n"
-    "{'id':'1','type':'user','content':[{'text':'List'}]}\n"
-    "{'id':'2','type':'gemini','content':'draft','toolCalls':[{'id':'t','name':'run_shell_command',"
-    "'args':{'command':'ls'}}]}\n"
-    "{'id':'3','type':'user','content':'regret'}\n",
-    "{'id':'2','type':'gemini','content':'final','toolCalls':[{'id':'t','name':'run_shell_command',"
-    "'args':{'command':'ls'},'status':'success',"
-    "'result':[{'functionResponse':{'response':{'output':'gone\\nExit Code: 1'}}}]}],'tokens':{'input':100,"
-    "'cached':40,'output':10,'thoughts':2}}\n"
-    "{'id':'4','type':'gemini','content':'regret','tokens':{'input':5}}\n",
-    "{'$rewindTo':'3'}\n"
-    "{'id':'5','type':'user','content':'Again'}\n"
-    "{'$set':{'summary':'Listing'}}\n",
+        "{'sessionId':'g','projectHash':'ab','startTime':'2026-01-02T03:00:00Z'}\n"
+        "{'id':'1','type':'user','content':[{'text':'List'}]}\n"
+        "{'id':'2','type':'gemini','content':'draft','toolCalls':[{'id':'t','name':'run_shell_command',"
+        "'args':{'command':'ls'}}]}\n"
+        "{'id':'3','type':'user','content':'regret'}\n",
+        "{'id':'2','type':'gemini','content':'final','toolCalls':[{'id':'t','name':'run_shell_command',"
+        "'args':{'command':'ls'},'status':'success',"
+        "'result':[{'functionResponse':{'response':{'output':'gone\\nExit Code: 1'}}}]}],'tokens':{'input':100,"
+        "'cached':40,'output':10,'thoughts':2}}\n"
+        "{'id':'4','type':'gemini','content':'regret','tokens':{'input':5}}\n",
+        "{'$rewindTo':'3'}\n"
+        "{'id':'5','type':'user','content':'Again'}\n"
+        "{'$set':{'summary':'Listing'}}\n",
     };
     const char *log = "";
     for (size_t i = 0; i < OA_COUNT(parts); i++) {
@@ -238,11 +244,12 @@ START_TEST(a_rewritten_gemini_chat_adds_only_what_changed)
 {
     test_write_file(test_path("app/.project_root"), "/nowhere/app\n");
     import_log("app/chats/session-1.json",
-    "{'sessionId':'g','projectHash':'ab','startTime':'2026-01-02T03:00:00Z','messages':[{'id':'1',"
-    "'type':'user','content':'List'}]}");
-    intake_report report = import_text("app/chats/session-1.json", as_json(
-    "{'sessionId':'g','projectHash':'ab','startTime':'2026-01-02T03:00:00Z','messages':[{'id':'1',"
-    "'type':'user','content':'List'},{'id':'2','type':'gemini','content':'Here'}]}"));
+               "{'sessionId':'g','projectHash':'ab','startTime':'2026-01-02T03:00:00Z','messages':[{'id':'1',"
+               "'type':'user','content':'List'}]}");
+    intake_report report = import_text(
+        "app/chats/session-1.json",
+        as_json("{'sessionId':'g','projectHash':'ab','startTime':'2026-01-02T03:00:00Z','messages':[{'id':'1',"
+                "'type':'user','content':'List'},{'id':'2','type':'gemini','content':'Here'}]}"));
     ck_assert_int_eq(report.messages, 1);
     assert_rows("SELECT cwd, messages FROM sessions", "/nowhere/app|2");
 }
@@ -251,18 +258,18 @@ END_TEST
 START_TEST(chatgpt_keeps_every_branch_and_marks_the_active_one)
 {
     import_log("conversations.json",
-    "[{'id':'c','title':'Birds','update_time':1700000009.5,'current_node':'out',"
-    "'default_model_slug':'gpt-4o','mapping':{'out':{'parent':'call','message':{'author':{'role':'tool'},"
-    "'create_time':6,'content':{'content_type':'execution_output','text':'42'}}},'root':{'parent':null,"
-    "'message':null},'sys':{'parent':'root','message':{'author':{'role':'system'},'create_time':null,"
-    "'content':{'content_type':'text','parts':['']}}},'q':{'parent':'sys',"
-    "'message':{'author':{'role':'user'},'create_time':2,'content':{'content_type':'multimodal_text',"
-    "'parts':[{'content_type':'image_asset_pointer','asset_pointer':'x://f1'},'Which bird?']},"
-    "'metadata':{'attachments':[{'id':'f1','name':'bird.png'}]}}},'old':{'parent':'q',"
-    "'message':{'author':{'role':'assistant'},'create_time':3,'content':{'content_type':'text',"
-    "'parts':['A crow']},'metadata':{'model_slug':'o3'}}},'call':{'parent':'q',"
-    "'message':{'author':{'role':'assistant'},'create_time':4,'content':{'content_type':'code',"
-    "'text':'print(42)'},'recipient':'python'}}}}]");
+               "[{'id':'c','title':'Birds','update_time':1700000009.5,'current_node':'out',"
+               "'default_model_slug':'gpt-4o','mapping':{'out':{'parent':'call','message':{'author':{'role':'tool'},"
+               "'create_time':6,'content':{'content_type':'execution_output','text':'42'}}},'root':{'parent':null,"
+               "'message':null},'sys':{'parent':'root','message':{'author':{'role':'system'},'create_time':null,"
+               "'content':{'content_type':'text','parts':['']}}},'q':{'parent':'sys',"
+               "'message':{'author':{'role':'user'},'create_time':2,'content':{'content_type':'multimodal_text',"
+               "'parts':[{'content_type':'image_asset_pointer','asset_pointer':'x://f1'},'Which bird?']},"
+               "'metadata':{'attachments':[{'id':'f1','name':'bird.png'}]}}},'old':{'parent':'q',"
+               "'message':{'author':{'role':'assistant'},'create_time':3,'content':{'content_type':'text',"
+               "'parts':['A crow']},'metadata':{'model_slug':'o3'}}},'call':{'parent':'q',"
+               "'message':{'author':{'role':'assistant'},'create_time':4,'content':{'content_type':'code',"
+               "'text':'print(42)'},'recipient':'python'}}}}]");
     assert_rows("SELECT public_id, title, updated_at FROM sessions", "chatgpt-export:c|Birds|1700000009500");
     assert_rows("SELECT native_id, role, variant, is_active, model FROM messages",
                 "q|user|0|1|- old|assistant|0|0|o3 call|assistant|1|1|gpt-4o out|tool|0|1|-");
@@ -274,10 +281,10 @@ END_TEST
 START_TEST(claude_ai_prefers_blocks_and_keeps_pastes)
 {
     import_log("conversations.json",
-    "[{'uuid':'k','name':'','chat_messages':[{'uuid':'1','sender':'human','text':'Sum up',"
-    "'attachments':[{'file_name':'','extracted_content':'pelican notes'}]},{'uuid':'2','sender':'assistant',"
-    "'text':'stale','content':[{'type':'text','text':'fresh'},{'type':'tool_use','name':'web_search',"
-    "'input':{'query':'q'}},{'type':'tool_result','content':[{'type':'text','text':'hit'}]}]}]}]");
+               "[{'uuid':'k','name':'','chat_messages':[{'uuid':'1','sender':'human','text':'Sum up',"
+               "'attachments':[{'file_name':'','extracted_content':'pelican notes'}]},{'uuid':'2','sender':'assistant',"
+               "'text':'stale','content':[{'type':'text','text':'fresh'},{'type':'tool_use','name':'web_search',"
+               "'input':{'query':'q'}},{'type':'tool_result','content':[{'type':'text','text':'hit'}]}]}]}]");
     assert_rows("SELECT public_id, title, paste_messages FROM sessions", "claude-ai-export:k|Sum up|1");
     assert_rows("SELECT type FROM blocks", "text document text tool_use tool_result");
     assert_rows("SELECT kind, is_error FROM actions", "web|0");
@@ -289,10 +296,10 @@ END_TEST
 START_TEST(a_chatgpt_mapping_that_loops_loses_no_message)
 {
     import_log("conversations.json",
-    "[{'id':'c','current_node':'a','mapping':{'a':{'parent':'b','message':{'author':{'role':'user'},"
-    "'create_time':1,'content':{'content_type':'text','parts':['x']}}},'b':{'parent':'a',"
-    "'message':{'author':{'role':'assistant'},'create_time':2,'content':{'content_type':'text',"
-    "'parts':['y']}}}}}]");
+               "[{'id':'c','current_node':'a','mapping':{'a':{'parent':'b','message':{'author':{'role':'user'},"
+               "'create_time':1,'content':{'content_type':'text','parts':['x']}}},'b':{'parent':'a',"
+               "'message':{'author':{'role':'assistant'},'create_time':2,'content':{'content_type':'text',"
+               "'parts':['y']}}}}}]");
     assert_rows("SELECT messages FROM sessions", "2");
 }
 END_TEST
@@ -322,11 +329,11 @@ START_TEST(forgetting_takes_subagents_and_hands_usage_to_a_fork)
     import_log("s1.jsonl", claude_log);
     import_log("agent-x9.jsonl", subagent_log);
     import_log("s2.jsonl",
-    "{'type':'user','sessionId':'s2','uuid':'u1','parentUuid':null,'forkedFrom':{'sessionId':'s1'},"
-    "'message':{'content':'Fix'}}\n"
-    "{'type':'assistant','sessionId':'s2','uuid':'a2','parentUuid':'u1','forkedFrom':{'sessionId':'s1'},"
-    "'message':{'content':'On it','id':'m1','model':'opus','usage':{'input_tokens':3,'output_tokens':40,"
-    "'cache_read_input_tokens':70}}}\n");
+               "{'type':'user','sessionId':'s2','uuid':'u1','parentUuid':null,'forkedFrom':{'sessionId':'s1'},"
+               "'message':{'content':'Fix'}}\n"
+               "{'type':'assistant','sessionId':'s2','uuid':'a2','parentUuid':'u1','forkedFrom':{'sessionId':'s1'},"
+               "'message':{'content':'On it','id':'m1','model':'opus','usage':{'input_tokens':3,'output_tokens':40,"
+               "'cache_read_input_tokens':70}}}\n");
     oa_str id = OA_STR("claude-code-session:s1");
     oa_str_list ids = {&id, 1, 0}, gone;
     oa_error error;

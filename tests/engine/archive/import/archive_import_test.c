@@ -145,10 +145,11 @@ END_TEST
 START_TEST(a_zip_may_hold_shards_among_other_files)
 {
     write_zip(test_path("export.zip"),
-              (const char *const[]){"chat.html", "<html>", "user.json", JSON({"id": "me"}),
-                                    "__MACOSX/._conversations-000.json", "\5\26\7",
-                                    "x/conversations-000.json", test_format("[%s, null]", conversation("a", 1, "one ]}")),
-                                    "x/conversations-001.json", test_format("[\n%s\n]", conversation("b", 1, "two")), NULL});
+              (const char *const[]){
+                  "chat.html", "<html>", "user.json",
+                  JSON({"id": "me"}), "__MACOSX/._conversations-000.json", "\5\26\7", "x/conversations-000.json",
+                       test_format("[%s, null]", conversation("a", 1, "one ]}")), "x/conversations-001.json",
+                       test_format("[\n%s\n]", conversation("b", 1, "two")), NULL});
     intake_report report = import_path("export.zip");
     ck_assert_uint_eq(report.failures.count, 0);
     assert_rows(TEXTS, "one ]} two");
@@ -169,7 +170,8 @@ END_TEST
 
 START_TEST(an_export_that_is_cut_off_keeps_its_whole_conversations)
 {
-    intake_report report = import_text("conversations.json", test_format("[%s,%.30s", conversation("a", 1, "one"), conversation("b", 1, "two")));
+    intake_report report = import_text(
+        "conversations.json", test_format("[%s,%.30s", conversation("a", 1, "one"), conversation("b", 1, "two")));
     assert_rows(TEXTS, "one");
     ck_assert_uint_eq(report.failures.count, 1);
     assert_contains(report.failures.items[0].error.ptr, "cut off");
@@ -181,7 +183,8 @@ static const struct {
     const char *error;
 } unreadable[] = {
     {"", "holds no conversation"},
-    {"[{\"sessionId\":\"g\",\"messageId\":0,\"type\":\"user\",\"message\":\"a prompt history\"}]", "holds no conversation"},
+    {"[{\"sessionId\":\"g\",\"messageId\":0,\"type\":\"user\",\"message\":\"a prompt history\"}]",
+     "holds no conversation"},
     {"{\"sessionId\": }", "not valid JSON"},
     {"\xFF\xFE{", "UTF-16"},
     {"\x28\xB5\x2F\xFD not zstd at all", "cannot unpack"},

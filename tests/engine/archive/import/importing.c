@@ -1,5 +1,6 @@
 #include "tests/engine/archive/import/importing.h"
 
+#include "engine/journal/connection.h"
 #include "oa/file.h"
 
 static wall_clock system_clock;
@@ -18,11 +19,12 @@ static void check_and_close(void)
     sql *db = archive_write(store, ARCHIVE_MAIN);
     sql_run(db, "INSERT INTO blocks_fts (blocks_fts, rank) VALUES ('integrity-check', 1)");
     assert_ok(archive_end_quietly(store, db, &error), error);
-    assert_rows("SELECT public_id FROM sessions s WHERE messages <> (SELECT count(*) FROM messages WHERE session = s.id)"
-                " OR blocks <> (SELECT count(*) FROM blocks WHERE session = s.id)"
-                " OR words <> (SELECT total(words) FROM messages WHERE session = s.id)"
-                " OR blocks <> (SELECT total(count) FROM session_counts WHERE session = s.id AND family = 'block_type')",
-                "");
+    assert_rows(
+        "SELECT public_id FROM sessions s WHERE messages <> (SELECT count(*) FROM messages WHERE session = s.id)"
+        " OR blocks <> (SELECT count(*) FROM blocks WHERE session = s.id)"
+        " OR words <> (SELECT total(words) FROM messages WHERE session = s.id)"
+        " OR blocks <> (SELECT total(count) FROM session_counts WHERE session = s.id AND family = 'block_type')",
+        "");
     assert_rows("SELECT key FROM replies GROUP BY key HAVING sum(is_counted) <> 1", "");
     archive_close(store);
 }
@@ -54,17 +56,21 @@ intake_report import_text(const char *name, const char *text)
     return import_path(name);
 }
 
+static int add_row(void *context, int count, char **values, char **names)
+{
+    (void)names;
+    oa_buf *text = context;
+    for (int i = 0; i < count; i++)
+        oa_buf_printf(text, "%s%s", i > 0 ? "|" : text->len > 0 ? " " : "", values[i] ? values[i] : "-");
+    return 0;
+}
+
 const char *rows_of(const char *query)
 {
     oa_buf text = {.arena = test_arena()};
     oa_error error;
     sql *db = archive_read(store);
-    for (sql_row *row = sql_query(db, query); sql_next(row);) {
-        for (int column = 0; column < sql_columns(row); column++) {
-            oa_str value = sql_text(row, column, test_arena());
-            oa_buf_printf(&text, "%s%s", column > 0 ? "|" : text.len > 0 ? " " : "", value.ptr ? value.ptr : "-");
-        }
-    }
+    ck_assert_msg(sqlite3_exec(db->handle, query, add_row, &text, NULL) == SQLITE_OK, "%s", sqlite3_errmsg(db->handle));
     assert_ok(archive_end(store, db, &error), error);
     return oa_buf_str(&text).ptr;
 }
@@ -90,7 +96,8 @@ int64_t hits_of(const char *word)
 
 const char *prompt_line(const char *session, int number, const char *text)
 {
-    return test_format("{\"type\":\"user\",\"sessionId\":\"%s\",\"uuid\":\"u%d\",\"timestamp\":\"2026-01-02T03:04:05Z\","
-                       "\"message\":{\"role\":\"user\",\"content\":\"%s\"}}\n",
-                       session, number, text);
+    return test_format(
+        "{\"type\":\"user\",\"sessionId\":\"%s\",\"uuid\":\"u%d\",\"timestamp\":\"2026-01-02T03:04:05Z\","
+        "\"message\":{\"role\":\"user\",\"content\":\"%s\"}}\n",
+        session, number, text);
 }

@@ -1,0 +1,1 @@
+conifer_test(intake LINK scripted_model test_host)
