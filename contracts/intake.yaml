@@ -15,8 +15,12 @@ paths:
         content: {application/json: {schema: {$ref: '#/components/schemas/IngestRequest'}}}
       responses:
         '202': {description: It is queued., content: {application/json: {schema: {$ref: '#/components/schemas/Accepted'}}}}
-        '400': {description: '`missing_path`, or `path_not_found` if the inbox has no such name.'}
-        '415': {description: '`unsupported_import_source`: the file holds no conversation.'}
+        '400':
+          description: '`missing_path`, or `path_not_found` if the inbox has no such name.'
+          content: {application/json: {schema: {$ref: '#/components/schemas/Refusal'}}}
+        '415':
+          description: '`unsupported_import_source`: the file holds no conversation.'
+          content: {application/json: {schema: {$ref: '#/components/schemas/Refusal'}}}
   /api/maintenance/status/{operation_id}:
     get:
       operationId: getOperation
@@ -24,7 +28,9 @@ paths:
       parameters: [{name: operation_id, in: path, required: true, schema: {type: string}}]
       responses:
         '200': {description: Its state., content: {application/json: {schema: {$ref: '#/components/schemas/Operation'}}}}
-        '404': {description: The Host knows no such operation.}
+        '404':
+          description: The Host knows no such operation.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Refusal'}}}
   /api/maintenance/rebuild-index:
     post:
       operationId: rebuildIndex
@@ -58,7 +64,9 @@ paths:
           schema: {$ref: '#/components/schemas/Switch'}
       responses:
         '200': {description: Its provenance., content: {application/json: {schema: {$ref: '#/components/schemas/Provenance'}}}}
-        '404': {description: The archive has no such session.}
+        '404':
+          description: The archive has no such session.
+          content: {application/json: {schema: {$ref: '#/components/schemas/Refusal'}}}
 components:
   schemas:
     Report:
@@ -98,6 +106,14 @@ components:
         error: {type: string}
       required: [path, error]
 
+    Refusal:
+      type: object
+      properties:
+        ok: {const: false}
+        error: {type: string}
+        detail: {type: [string, 'null']}
+        field: {type: [string, 'null']}
+      required: [ok, error]
     Switch: {type: string, enum: ['0', '1', 'false', 'true']}
     IngestRequest:
       type: object

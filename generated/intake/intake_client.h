@@ -19,9 +19,9 @@ typedef struct intake_ingest_result {
     /* It is queued. */
     intake_accepted *accepted;
     /* `missing_path`, or `path_not_found` if the inbox has no such name. */
-    bool bad_request;
+    intake_refusal *bad_request;
     /* `unsupported_import_source`: the file holds no conversation. */
-    bool unsupported_media_type;
+    intake_refusal *unsupported_media_type;
 } intake_ingest_result;
 
 /*
@@ -38,7 +38,7 @@ typedef struct intake_get_operation_result {
     /* Its state. */
     intake_operation *ok;
     /* The Host knows no such operation. */
-    bool not_found;
+    intake_refusal *not_found;
 } intake_get_operation_result;
 
 /*
@@ -100,7 +100,7 @@ typedef struct intake_get_provenance_result {
     /* Its provenance. */
     intake_provenance *ok;
     /* The archive has no such session. */
-    bool not_found;
+    intake_refusal *not_found;
 } intake_get_provenance_result;
 
 /*

@@ -20,8 +20,16 @@ const oa_operation intake_ingest_operation = {
             .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
              .ref = {.type = &intake_accepted_descriptor}},
         },
-        {.status = 400},
-        {.status = 415},
+        {
+            .status = 400,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &intake_refusal_descriptor}},
+        },
+        {
+            .status = 415,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &intake_refusal_descriptor}},
+        },
     },
     .response_count = 3,
 };
@@ -45,7 +53,11 @@ const oa_operation intake_get_operation_operation = {
             .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
              .ref = {.type = &intake_operation_descriptor}},
         },
-        {.status = 404},
+        {
+            .status = 404,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &intake_refusal_descriptor}},
+        },
     },
     .response_count = 2,
 };
@@ -150,7 +162,11 @@ const oa_operation intake_get_provenance_operation = {
             .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
              .ref = {.type = &intake_provenance_descriptor}},
         },
-        {.status = 404},
+        {
+            .status = 404,
+            .content = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+             .ref = {.type = &intake_refusal_descriptor}},
+        },
     },
     .response_count = 2,
 };

@@ -38,15 +38,15 @@ static inline int intake_ingest_accepted(intake_ingest_call *call, const intake_
 }
 
 /* `missing_path`, or `path_not_found` if the inbox has no such name. */
-static inline int intake_ingest_bad_request(intake_ingest_call *call)
+static inline int intake_ingest_bad_request(intake_ingest_call *call, const intake_refusal *body)
 {
-    return oa_reply(call->exchange, 400, &intake_ingest_operation.responses[1].content, NULL);
+    return oa_reply(call->exchange, 400, &intake_ingest_operation.responses[1].content, body);
 }
 
 /* `unsupported_import_source`: the file holds no conversation. */
-static inline int intake_ingest_unsupported_media_type(intake_ingest_call *call)
+static inline int intake_ingest_unsupported_media_type(intake_ingest_call *call, const intake_refusal *body)
 {
-    return oa_reply(call->exchange, 415, &intake_ingest_operation.responses[2].content, NULL);
+    return oa_reply(call->exchange, 415, &intake_ingest_operation.responses[2].content, body);
 }
 
 /*
@@ -71,9 +71,9 @@ static inline int intake_get_operation_ok(intake_get_operation_call *call, const
 }
 
 /* The Host knows no such operation. */
-static inline int intake_get_operation_not_found(intake_get_operation_call *call)
+static inline int intake_get_operation_not_found(intake_get_operation_call *call, const intake_refusal *body)
 {
-    return oa_reply(call->exchange, 404, &intake_get_operation_operation.responses[1].content, NULL);
+    return oa_reply(call->exchange, 404, &intake_get_operation_operation.responses[1].content, body);
 }
 
 /*
@@ -163,9 +163,9 @@ static inline int intake_get_provenance_ok(intake_get_provenance_call *call, con
 }
 
 /* The archive has no such session. */
-static inline int intake_get_provenance_not_found(intake_get_provenance_call *call)
+static inline int intake_get_provenance_not_found(intake_get_provenance_call *call, const intake_refusal *body)
 {
-    return oa_reply(call->exchange, 404, &intake_get_provenance_operation.responses[1].content, NULL);
+    return oa_reply(call->exchange, 404, &intake_get_provenance_operation.responses[1].content, body);
 }
 
 OA_END_DECLS

@@ -90,6 +90,37 @@ const oa_type intake_failure_descriptor = {
     .extra_offset = offsetof(intake_failure, extra),
 };
 
+const oa_type intake_refusal_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(intake_refusal),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("ok"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_CONST,
+                    .accepts = OA_JSON_ANY,
+                    .constant = &(const oa_json){.kind = OA_JSON_BOOL},
+                },
+            },
+            .required = true,
+            .implied = true,
+        },
+        {.name = OA_STR_INIT("error"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(intake_refusal, error)},
+        {.name = OA_STR_INIT("detail"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(intake_refusal, detail), .null_offset = offsetof(intake_refusal, detail_is_null)},
+        {.name = OA_STR_INIT("field"),
+         .ref = {.type = &oa_string_descriptor, .nullable = true, .boxed = true},
+         .offset = offsetof(intake_refusal, field), .null_offset = offsetof(intake_refusal, field_is_null)},
+    },
+    .field_count = 4,
+    .extra = {.type = &oa_any_descriptor},
+    .extra_offset = offsetof(intake_refusal, extra),
+};
+
 const oa_type intake_switch_descriptor = {
     .kind = OA_KIND_ENUM,
     .accepts = OA_JSON_STRING,

@@ -13,6 +13,7 @@ OA_BEGIN_DECLS
 typedef struct intake_report intake_report;
 typedef struct intake_skip intake_skip;
 typedef struct intake_failure intake_failure;
+typedef struct intake_refusal intake_refusal;
 typedef struct intake_ingest_request intake_ingest_request;
 typedef struct intake_accepted intake_accepted;
 typedef struct intake_preflight intake_preflight;
@@ -131,6 +132,17 @@ struct intake_failure {
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(intake_failure)
+
+struct intake_refusal {
+    /* ok is always false. */
+    oa_str error;
+    oa_str detail; /* optional */
+    bool detail_is_null;
+    oa_str field; /* optional */
+    bool field_is_null;
+    oa_json_map extra;
+};
+OA_DECLARE_CODEC(intake_refusal)
 
 struct intake_ingest_request {
     /* Only its last name counts, which is looked up in `$CONIFER_HOME/inbox`. */

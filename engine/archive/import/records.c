@@ -90,6 +90,8 @@ static bool cut(records *self, raw_record *next)
             length = 0;
         }
     }
+    if (!self->are_lines && end > 0 && length > 1 && isalnum((unsigned char)*bytes.ptr))
+        length--; /* a bare word or number is ended by a byte that is no part of it */
     *next = (raw_record){.number = self->count + 1, .is_open = end == 0};
     if (!is_too_long)
         next->text = oa_str_trim(oa_str_skip_bom(oa_str_slice(bytes, 0, length)));

@@ -83,20 +83,20 @@ export type GetProvenanceArguments = {
 export type OperationErrors = {
   ingest: {
     /** `missing_path`, or `path_not_found` if the inbox has no such name. */
-    400: unknown;
+    400: Refusal;
     /** `unsupported_import_source`: the file holds no conversation. */
-    415: unknown;
+    415: Refusal;
   };
   getOperation: {
     /** The Host knows no such operation. */
-    404: unknown;
+    404: Refusal;
   };
   rebuildIndex: unknown;
   getStatus: unknown;
   listSources: unknown;
   getProvenance: {
     /** The archive has no such session. */
-    404: unknown;
+    404: Refusal;
   };
 };
 
@@ -132,6 +132,13 @@ export type Skip = {
 export type Failure = {
   path: string;
   error: string;
+};
+
+export type Refusal = {
+  ok: false;
+  error: string;
+  detail?: string | null;
+  field?: string | null;
 };
 
 export type Switch = "0" | "1" | "false" | "true";

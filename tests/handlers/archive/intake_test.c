@@ -147,7 +147,7 @@ START_TEST(the_hosts_tasks_and_runs_are_archived_once)
                                                             "[[step]]\nid = \"say\"\ntext = \"Hello, {{input}}\"\n");
     test_host *host = test_host_start("--upstream", scripted_model_url(model), "--enable-all");
     ck_assert_int_eq(test_run(CONIFER_PROGRAM, "run", "Name a bird").status, 0);
-    test_output run = test_run(CONIFER_PROGRAM, "flow", "run", "greet", "world");
+    test_output run = test_run(CONIFER_PROGRAM, "flow", "run", "greet", "--input", "world");
     ck_assert_msg(run.status == 0, "%s", run.err);
     test_wait_until(total("sessions") == 2);
     ck_assert_int_eq(total("messages"), 5);
