@@ -760,6 +760,7 @@ components:
       additionalProperties: false
 
     # -- Searching -----------------------------------------------------------------------------------------------------
+    Ids: {type: array, items: {type: integer}, description: Of rows in the archive's own tables.}
     Cursor:
       type: object
       description: What `next_cursor` holds, in base64url. It has either a pin, or a block with the statistics to score by.

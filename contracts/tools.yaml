@@ -101,6 +101,18 @@ components:
         params: {type: object, additionalProperties: true}
       required: [name]
       additionalProperties: false
+    ArchiveSearch:
+      type: object
+      x-embed: true
+      properties:
+        query: {type: string}
+        provider: {type: string}
+        since: {type: string, description: Such as 30d.}
+        retrieval_lane: {type: string, description: 'dialogue, actions, hybrid or semantic.'}
+        limit: {type: integer, minimum: 1}
+        offset: {type: integer, minimum: 0}
+      required: [query]
+      additionalProperties: false
 
     Action:
       type: object

@@ -3,6 +3,7 @@
 #include "engine/agent/tasks.h"
 #include "engine/archive/archive.h"
 #include "engine/archive/import/watcher.h"
+#include "engine/archive/find/find.h"
 #include "engine/archive/passes.h"
 #include "engine/base/keychain.h"
 #include "engine/base/sandbox.h"
@@ -95,6 +96,8 @@ static bool open_tools(engine *self, oa_error *error)
         .sandbox = self->sandbox,
         .mcp = self->mcp,
         .observe = self->observe,
+        .archive = self->archive,
+        .semantic = self->semantic,
         .serve_flags = self->serve_flags,
     });
     return true;
@@ -159,6 +162,12 @@ static bool open_embedder(engine *self, oa_error *error)
         return oa_fail_context(error, "--embedding-model");
     self->embedder = model_open(&options, error);
     return self->embedder != NULL;
+}
+
+static bool open_search(engine *self, oa_error *error)
+{
+    self->semantic = semantic_open(self->archive, self->embedder, error);
+    return self->semantic && find_migrate(self->archive, error);
 }
 
 static bool open_inference(engine *self, oa_error *error)
@@ -261,9 +270,10 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_archive,
     open_watcher,
     open_observe,
+    open_embedder,
+    open_search,
     open_tools,
     open_model,
-    open_embedder,
     open_inference,
     open_recorder,
     open_sessions,
@@ -284,6 +294,7 @@ engine *engine_open(const char *home, const control_config *config, oa_str serve
     self->served = OA_NEW(&self->arena, served);
     self->clock = OA_NEW(&self->arena, wall_clock);
     clock_init(self->clock);
+    self->started_at = clock_now(self->clock);
 
     for (size_t i = 0; i < OA_COUNT(opening_steps); i++) {
         if (!opening_steps[i](self, error)) {
@@ -301,6 +312,7 @@ void engine_begin(engine *self)
     runs_begin(self->runs);
     recorder_begin(self->recorder);
     watcher_begin(self->watcher);
+    semantic_begin(self->semantic);
 }
 
 void engine_interrupt(engine *self)
@@ -322,6 +334,7 @@ void engine_close(engine *self)
     sessions_close(self->sessions);
     recorder_close(self->recorder);
     turn_log_close(self->turn_log);
+    semantic_close(self->semantic);
     model_close(self->embedder);
     lab_close(self->lab);
     model_close(self->model);

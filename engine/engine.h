@@ -17,6 +17,7 @@ typedef struct engine {
     const char *root;   /* absolute, without symbolic links */
     oa_str endpoint_id; /* names this home's Host to others, across restarts */
     oa_str operator_credential;
+    int64_t started_at;
 
     /* One line here for each module, and one each in engine_open() and engine_close(). */
     struct wall_clock *clock;
@@ -44,6 +45,7 @@ typedef struct engine {
     struct archive *archive;
     struct watcher *watcher;
     struct passes *passes;
+    struct semantic *semantic;
 } engine;
 
 /* `home` exists, and the caller holds its lock. `config` comes from config_load(). All outlive the engine. */

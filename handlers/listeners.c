@@ -1,5 +1,6 @@
 #include "handlers/listeners.h"
 
+#include "browse_server.h"
 #include "control_server.h"
 #include "engine/config/config.h"
 #include "handlers/agent/external_sessions.h"
@@ -48,6 +49,7 @@ static const oa_mount mounts[] = {
     {.table = &llamacpp_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &intake_routes, .listeners = 1 << LISTENER_CONTROL},
     {.table = &search_routes, .listeners = 1 << LISTENER_CONTROL},
+    {.table = &browse_routes, .listeners = 1 << LISTENER_CONTROL},
 };
 
 const oa_mount *listeners_mounts(size_t *count)

@@ -36,6 +36,9 @@ void archive_add_tokenizer(sql *db);
 /* Gives a connection contains(text, part), which ignores case in every script. A failure sticks. */
 void archive_add_contains(sql *db);
 
+/* Gives it the function behind matches_visit(). Returns SQLite's status. */
+int archive_add_match_visitor(fts5_api *api);
+
 bool archive_open_lock_file(archive *self, const char *home, oa_error *error);
 void archive_close_lock_file(archive *self);
 

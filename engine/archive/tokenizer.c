@@ -133,7 +133,8 @@ void archive_add_tokenizer(sql *db)
         return;
     fts5_api *api = find_api(db->handle);
     fts5_tokenizer methods = {.xCreate = create, .xDelete = destroy, .xTokenize = tokenize};
-    if (!api || api->xCreateTokenizer(api, "conifer", api, &methods, NULL) != SQLITE_OK)
+    if (!api || api->xCreateTokenizer(api, "conifer", api, &methods, NULL) != SQLITE_OK ||
+        archive_add_match_visitor(api) != SQLITE_OK)
         sql_fail(db, OA_ERROR_UNAVAILABLE, "%s needs SQLite's FTS5: %s", db->path, sqlite3_errmsg(db->handle));
 }
 

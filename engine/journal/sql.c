@@ -36,6 +36,13 @@ bool sql_failed(const sql *db)
     return db->error.kind != OA_ERROR_NONE;
 }
 
+bool sql_is_sound(const sql *db, oa_error *error)
+{
+    if (sql_failed(db))
+        *error = db->error;
+    return !sql_failed(db);
+}
+
 static bool check(sql *db, int status)
 {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
@@ -146,6 +153,8 @@ static int bind(sql_row *row, int index, sql_value value)
     case SQL_JSON:
         oa_arena_reset(&row->db->scratch);
         return bind(row, index, sql_from_str(oa_encode_text(value.typed.type, value.typed.value, &row->db->scratch)));
+    case SQL_POINTER:
+        return sqlite3_bind_pointer(statement, index, value.pointer, SQL_POINTER_TYPE, NULL);
     default:
         return sqlite3_bind_null(statement, index);
     }

@@ -56,6 +56,9 @@ OA_PRINTF(3, 4) bool sql_fail(sql *db, oa_error_kind kind, const char *format, .
 
 bool sql_failed(const sql *db);
 
+/* The opposite, with a copy of the failure if there is one. */
+bool sql_is_sound(const sql *db, oa_error *error);
+
 /* A statement of this transaction that is still running `ms` from now fails it, with OA_ERROR_CANCELLED. */
 void sql_set_deadline(sql *db, int64_t ms);
 
@@ -67,11 +70,13 @@ typedef struct sql_value {
         SQL_TEXT,
         SQL_BLOB,
         SQL_JSON,
+        SQL_POINTER,
     } kind;
     union {
         int64_t integer;
         double real;
         oa_str bytes;
+        void *pointer;
         struct {
             const oa_type *type;
             const void *value;
@@ -88,6 +93,13 @@ static inline sql_value sql_blob(oa_str bytes)
 static inline sql_value sql_json(const oa_type *type, const void *value)
 {
     return (sql_value){.kind = value ? SQL_JSON : SQL_NULL, .typed = {type, value}};
+}
+
+/* For a function of our own that a statement calls. It reads as NULL to any other. */
+#define SQL_POINTER_TYPE "conifer"
+static inline sql_value sql_pointer(void *pointer)
+{
+    return (sql_value){.kind = SQL_POINTER, .pointer = pointer};
 }
 
 #include "engine/journal/sql_arguments.h"

@@ -69,6 +69,13 @@ const tool *const tool_builtins[] = {
         .kind = TOOLS_GRANT_KIND_OBSERVE,
         .run = observe_question_run,
     },
+    &(const tool){
+        TOOL_NAMED(archive_search),
+        .description = "Search past AI conversations. `query` has words, \"phrases\", prefix*, -excluded words and "
+                       "fields such as repo:NAME.",
+        .kind = TOOLS_GRANT_KIND_ARCHIVE,
+        .run = archive_search_run,
+    },
     NULL,
 };
 

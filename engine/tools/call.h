@@ -95,5 +95,6 @@ bool run_command_perform(tool_call *call);
 bool fetch_url_run(tool_call *call);
 bool observe_query_run(tool_call *call);
 bool observe_question_run(tool_call *call);
+bool archive_search_run(tool_call *call);
 
 #endif

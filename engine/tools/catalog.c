@@ -42,6 +42,8 @@ static oa_str unlocking_scope(const tool *known)
         return oa_cstr(known->server);
     if (known->kind == TOOLS_GRANT_KIND_OBSERVE)
         return OA_STR(TOOL_OBSERVED_SURFACE);
+    if (known->kind == TOOLS_GRANT_KIND_ARCHIVE)
+        return OA_STR(TOOL_ARCHIVE_SCOPE);
     if (grants_kind_is_path(known->kind))
         return OA_STR(".");
     return known->kind == TOOLS_GRANT_KIND_NETWORK ? OA_STR("example.com") : OA_STR("*");

@@ -14,6 +14,9 @@
 /* The one surface that the `observe` grant opens. */
 #define TOOL_OBSERVED_SURFACE "git"
 
+/* The one scope of the `archive` grant. */
+#define TOOL_ARCHIVE_SCOPE "search"
+
 typedef struct toolbox toolbox;
 struct tool_call;
 
@@ -77,6 +80,8 @@ typedef struct toolbox_parts {
     struct sandbox *sandbox;
     struct mcp *mcp;
     struct observe *observe;
+    struct archive *archive;
+    struct semantic *semantic;
     oa_str serve_flags; /* for a fix: the Host's flags but --root and --grant, each after a space */
 } toolbox_parts;
 

@@ -1579,6 +1579,12 @@ const oa_type browse_correlation_descriptor = {
     .field_count = 10,
 };
 
+const oa_type browse_ids_descriptor = {
+    .kind = OA_KIND_LIST,
+    .accepts = OA_JSON_ARRAY,
+    .item = {.type = &oa_integer_descriptor},
+};
+
 const oa_type browse_cursor_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,

@@ -59,6 +59,7 @@ typedef struct browse_context_image browse_context_image;
 typedef struct browse_commit browse_commit;
 typedef struct browse_forge_ref browse_forge_ref;
 typedef struct browse_correlation browse_correlation;
+typedef struct browse_ids browse_ids;
 typedef struct browse_cursor browse_cursor;
 typedef struct browse_tool_hit browse_tool_hit;
 typedef struct browse_tool_answer browse_tool_answer;
@@ -185,6 +186,12 @@ struct browse_spends {
     OA_LIST_OF(browse_spend);
 };
 OA_DECLARE_CODEC(browse_spends)
+
+/* Of rows in the archive's own tables. */
+struct browse_ids {
+    OA_LIST_OF(int64_t);
+};
+OA_DECLARE_CODEC(browse_ids)
 
 struct browse_int_map {
     OA_LIST_OF(browse_int_entry);

@@ -25,11 +25,53 @@ static int oa_route_of_revokeWebCredential(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_searchSessions(oa_exchange *exchange, void *bound)
+{
+    const search_search_sessions_args *args = bound;
+    return search_search_sessions(&(search_search_sessions_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .query = args->query,
+        .limit = args->limit.value,
+        .offset = args->offset.value,
+        .provider = args->provider,
+        .since = args->since,
+        .retrieval_lane = args->retrieval_lane,
+        .cursor = args->cursor,
+    });
+}
+
+static int oa_route_of_readSessionView(oa_exchange *exchange, void *bound)
+{
+    const search_read_session_view_args *args = bound;
+    return search_read_session_view(&(search_read_session_view_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .session_id = args->session_id,
+        .view = args->view,
+        .format = args->format,
+        .limit = args->limit,
+        .offset = args->offset,
+        .related_limit = args->related_limit.value,
+        .include_messages = args->include_messages.value,
+        .max_tokens = args->max_tokens,
+        .no_redact = args->no_redact.value,
+        .window_hours = args->window_hours.value,
+        .confidence_threshold = args->confidence_threshold.value,
+        .repo_path = args->repo_path,
+        .since_hours = args->since_hours.value,
+    });
+}
+
 const oa_route_table search_routes = {
     .api = &search_api,
     .routes = (const oa_route[]){
         {.operation = &search_bootstrap_web_credential_operation, .serve = oa_route_of_bootstrapWebCredential},
         {.operation = &search_revoke_web_credential_operation, .serve = oa_route_of_revokeWebCredential},
+        {.operation = &search_search_sessions_operation, .serve = oa_route_of_searchSessions},
+        {.operation = &search_read_session_view_operation, .serve = oa_route_of_readSessionView},
     },
-    .route_count = 2,
+    .route_count = 4,
 };

@@ -331,6 +331,47 @@ const oa_type tools_observe_question_descriptor = {
     .field_count = 3,
 };
 
+const oa_type tools_archive_search_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(tools_archive_search),
+    .fields = (const oa_field[]){
+        {.name = OA_STR_INIT("query"), .ref = {.type = &oa_string_descriptor}, .required = true,
+         .offset = offsetof(tools_archive_search, query)},
+        {.name = OA_STR_INIT("provider"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(tools_archive_search, provider)},
+        {.name = OA_STR_INIT("since"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(tools_archive_search, since)},
+        {.name = OA_STR_INIT("retrieval_lane"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(tools_archive_search, retrieval_lane)},
+        {
+            .name = OA_STR_INIT("limit"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 1}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_archive_search, limit),
+        },
+        {
+            .name = OA_STR_INIT("offset"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_INTEGER,
+                    .accepts = OA_JSON_INTEGER,
+                    .rules = &(const oa_rules){.minimum = {.set = true, .value = 0}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(tools_archive_search, offset),
+        },
+    },
+    .field_count = 6,
+};
+
 const oa_type tools_action_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -882,6 +923,96 @@ const oa_json tools_observe_question_schema = {
             .key = OA_STR_INIT("required"),
             .value = {.kind = OA_JSON_ARRAY,
              .array.items = (const oa_json[]){{.kind = OA_JSON_STRING, .string = OA_STR_INIT("name")}},
+             .array.count = 1},
+        },
+        {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},
+    },
+    .object.count = 4,
+};
+
+const oa_json tools_archive_search_schema = {
+    .kind = OA_JSON_OBJECT,
+    .object.members = (const oa_json_member[]){
+        {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("object")}},
+        {
+            .key = OA_STR_INIT("properties"),
+            .value = {
+                .kind = OA_JSON_OBJECT,
+                .object.members = (const oa_json_member[]){
+                    {
+                        .key = OA_STR_INIT("query"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                            },
+                            .object.count = 1,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("provider"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                            },
+                            .object.count = 1,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("since"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("Such as 30d.")}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("retrieval_lane"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("string")}},
+                                {.key = OA_STR_INIT("description"),
+                                 .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("dialogue, actions, hybrid or semantic.")}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("limit"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("integer")}},
+                                {.key = OA_STR_INIT("minimum"), .value = {.kind = OA_JSON_INTEGER, .integer = 1}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                    {
+                        .key = OA_STR_INIT("offset"),
+                        .value = {
+                            .kind = OA_JSON_OBJECT,
+                            .object.members = (const oa_json_member[]){
+                                {.key = OA_STR_INIT("type"), .value = {.kind = OA_JSON_STRING, .string = OA_STR_INIT("integer")}},
+                                {.key = OA_STR_INIT("minimum"), .value = {.kind = OA_JSON_INTEGER, .integer = 0}},
+                            },
+                            .object.count = 2,
+                        },
+                    },
+                },
+                .object.count = 6,
+            },
+        },
+        {
+            .key = OA_STR_INIT("required"),
+            .value = {.kind = OA_JSON_ARRAY,
+             .array.items = (const oa_json[]){{.kind = OA_JSON_STRING, .string = OA_STR_INIT("query")}},
              .array.count = 1},
         },
         {.key = OA_STR_INIT("additionalProperties"), .value = {.kind = OA_JSON_BOOL}},

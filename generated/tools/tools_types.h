@@ -21,6 +21,7 @@ typedef struct tools_run_command tools_run_command;
 typedef struct tools_fetch_url tools_fetch_url;
 typedef struct tools_observe_query tools_observe_query;
 typedef struct tools_observe_question tools_observe_question;
+typedef struct tools_archive_search tools_archive_search;
 typedef struct tools_action tools_action;
 typedef struct tools_outcome tools_outcome;
 typedef struct tools_change_details tools_change_details;
@@ -122,6 +123,18 @@ struct tools_observe_question {
 };
 OA_DECLARE_CODEC(tools_observe_question)
 
+struct tools_archive_search {
+    oa_str query;
+    oa_str provider; /* optional */
+    /* Such as 30d. */
+    oa_str since; /* optional */
+    /* dialogue, actions, hybrid or semantic. */
+    oa_str retrieval_lane; /* optional */
+    oa_opt_int limit; /* optional */
+    oa_opt_int offset; /* optional */
+};
+OA_DECLARE_CODEC(tools_archive_search)
+
 /* A staged tool call, as the journal keeps it. It runs under the grants that it was staged with. */
 struct tools_action {
     oa_str tool;
@@ -199,6 +212,9 @@ extern const oa_json tools_observe_query_schema;
 
 /* The JSON Schema of tools_observe_question. */
 extern const oa_json tools_observe_question_schema;
+
+/* The JSON Schema of tools_archive_search. */
+extern const oa_json tools_archive_search_schema;
 
 OA_END_DECLS
 

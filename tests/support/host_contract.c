@@ -1,5 +1,6 @@
 #include "tests/support/host_contract.h"
 
+#include "browse_operations.h"
 #include "control_operations.h"
 #include "host_operations.h"
 #include "intake_operations.h"
@@ -14,8 +15,20 @@
 
 #include <stdio.h>
 
-static const oa_api *const contracts[] = {&host_api,      &control_api, &search_api,   &intake_api, &openai_api,
-                                          &responses_api, &ollama_api,  &llamacpp_api, &observe_api};
+/* clang-format off */
+static const oa_api *const contracts[] = {
+    &browse_api,
+    &control_api,
+    &host_api,
+    &intake_api,
+    &llamacpp_api,
+    &observe_api,
+    &ollama_api,
+    &openai_api,
+    &responses_api,
+    &search_api,
+};
+/* clang-format on */
 
 /* Any operation may answer these, whether its contract lists them or not. */
 static const int general_refusals[] = {400, 401, 403, 404, 405, 409, 413, 415, 431};
@@ -93,6 +106,8 @@ static oa_content expected_content(const test_request *request, int status, oa_s
         return oa_operation_response(operation, 200)->content;
     if (operation && oa_str_starts_with(oa_cstr(operation->path), "/observe/v1/"))
         return operation->responses[0].content;
+    if (status >= 400 && request->control && oa_str_starts_with(oa_cstr(request->path), "/api/"))
+        return (oa_content){.media_type = "application/json", .ref = {.type = &search_query_error_payload_descriptor}};
     if (status >= 400)
         return (oa_content){.media_type = "application/json", .ref = {.type = &control_error_reply_descriptor}};
     return (oa_content){.ref = {.type = request->shape}};

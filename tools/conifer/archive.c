@@ -19,6 +19,8 @@ static const cli_verb *const verbs[] = {
     &archive_stats_verb,
     &archive_forget_verb,
     &archive_rebuild_verb,
+    &archive_search_verb,
+    &archive_read_verb,
     NULL,
 };
 /* clang-format on */

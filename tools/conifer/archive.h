@@ -11,6 +11,8 @@ extern const cli_verb archive_import_verb;
 extern const cli_verb archive_rebuild_verb;
 extern const cli_verb archive_stats_verb;
 extern const cli_verb archive_watch_verb;
+extern const cli_verb archive_read_verb;
+extern const cli_verb archive_search_verb;
 
 /* This home's archive, whether or not a Host runs. The caller closes it. Sets `cli->error` on failure. */
 archive *cli_open_archive(cli *cli);

@@ -14,12 +14,18 @@ static bool takes_colour(FILE *stream)
            isatty(fileno(stream));
 }
 
-static void put_line(FILE *stream, display_style style, oa_str safe)
+static void put_text(FILE *stream, display_style style, oa_str safe)
 {
     if (style != DISPLAY_PLAIN && takes_colour(stream))
-        fprintf(stream, "\033[%dm%s\033[m\n", style, safe.ptr);
+        fprintf(stream, "\033[%dm%s\033[m", style, safe.ptr);
     else
-        fprintf(stream, "%s\n", safe.ptr);
+        fputs(safe.ptr, stream);
+}
+
+static void put_line(FILE *stream, display_style style, oa_str safe)
+{
+    put_text(stream, style, safe);
+    fputc('\n', stream);
 }
 
 void display_line(FILE *stream, display_style style, const char *format, ...)
@@ -32,6 +38,13 @@ void display_line(FILE *stream, display_style style, const char *format, ...)
     va_end(arguments);
     put_line(stream, style, text_for_log(oa_buf_str(&text), &arena));
     fflush(stream);
+    oa_arena_free(&arena);
+}
+
+void display_span(FILE *stream, display_style style, oa_str text)
+{
+    oa_arena arena = {0};
+    put_text(stream, style, text_for_log(text, &arena));
     oa_arena_free(&arena);
 }
 

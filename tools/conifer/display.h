@@ -21,6 +21,9 @@ typedef enum display_style {
  */
 OA_PRINTF(3, 4) void display_line(FILE *stream, display_style style, const char *format, ...);
 
+/* Prints a part of such a line. */
+void display_span(FILE *stream, display_style style, oa_str text);
+
 /* Prints lines of text, and ends the last if it has no ending. */
 void display_text(FILE *stream, oa_str text);
 

@@ -2,6 +2,7 @@
 #include "engine/observe/git/command.h"
 #include "oa/buf.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #define TIMEOUT_MS (INT64_C(10) * 60 * 1000)
@@ -114,15 +115,32 @@ bool history_find_tip(const history *self, history_tip *tip, oa_error *error)
     return rest.len > 0 || ask(self, PROCESS_ARGV("symbolic-ref", "HEAD"), (oa_str){0}, &rest, error);
 }
 
-bool history_list(const history *self, oa_str tip, oa_str_list *lineages, oa_error *error)
+static bool ask_lines(const history *self, const char *const *words, oa_str_list *lines, oa_error *error)
 {
-    oa_str rest = {0};
-    *lineages = (oa_str_list){0};
-    if (tip.ptr && !ask(self, PROCESS_ARGV("rev-list", "--parents", tip.ptr, "--"), (oa_str){0}, &rest, error))
+    oa_str rest;
+    *lines = (oa_str_list){0};
+    if (!ask(self, words, (oa_str){0}, &rest, error))
         return false;
     for (oa_str line; oa_str_split(&rest, '\n', &line);)
-        OA_APPEND(self->arena, lineages, line);
+        OA_APPEND(self->arena, lines, line);
     return true;
+}
+
+bool history_list(const history *self, oa_str tip, oa_str_list *lineages, oa_error *error)
+{
+    *lineages = (oa_str_list){0};
+    return !tip.ptr || ask_lines(self, PROCESS_ARGV("rev-list", "--parents", tip.ptr, "--"), lineages, error);
+}
+
+bool history_list_between(const history *self, int64_t start, int64_t end, int limit, oa_str_list *lineages,
+                          oa_error *error)
+{
+    return ask_lines(self,
+                     PROCESS_ARGV("rev-list", "--parents", "--branches", "--remotes", "--tags",
+                                  oa_str_format(self->arena, "--max-age=%" PRId64, start / 1000).ptr,
+                                  oa_str_format(self->arena, "--min-age=%" PRId64, end / 1000).ptr,
+                                  oa_str_format(self->arena, "--max-count=%d", limit).ptr, "--"),
+                     lineages, error);
 }
 
 /* "Name <email>", where the name may be missing. */

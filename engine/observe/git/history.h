@@ -53,6 +53,10 @@ bool history_find_tip(const history *self, history_tip *tip, oa_error *error);
 /* The lineage of `tip` and of each commit that it descends from. */
 bool history_list(const history *self, oa_str tip, oa_str_list *lineages, oa_error *error);
 
+/* The same for the last `limit` commits of any branch or tag that were made between two times, in milliseconds. */
+bool history_list_between(const history *self, int64_t start, int64_t end, int limit, oa_str_list *lineages,
+                          oa_error *error);
+
 /* Hands over each of these commits while git reads on. A commit lives until `take` returns, with false to stop. */
 typedef bool history_taker(void *context, const history_commit *commit);
 bool history_read(const history *self, oa_str_list lineages, history_taker *take, void *context, oa_error *error);

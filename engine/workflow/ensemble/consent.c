@@ -39,6 +39,8 @@ static oa_str scope_of(const ensemble_call *call, tools_grant_kind kind)
         return oa_json_string(&argv.items[0]);
     if (kind == TOOLS_GRANT_KIND_OBSERVE)
         return OA_STR(TOOL_OBSERVED_SURFACE);
+    if (kind == TOOLS_GRANT_KIND_ARCHIVE)
+        return OA_STR(TOOL_ARCHIVE_SCOPE);
     return kind == TOOLS_GRANT_KIND_MCP ? tool_server_of(call->tool) : (oa_str){0};
 }
 

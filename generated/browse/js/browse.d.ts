@@ -784,6 +784,9 @@ export type Correlation = {
   disagreements: string[];
 };
 
+/** Of rows in the archive's own tables. */
+export type Ids = number[];
+
 /** What `next_cursor` holds, in base64url. It has either a pin, or a block with the statistics to score by. */
 export type Cursor = {
   version: 1;

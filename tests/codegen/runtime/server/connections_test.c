@@ -67,7 +67,7 @@ END_TEST
 START_TEST(a_long_queue_of_stalled_clients_is_cleared)
 {
     start(2, HOUR_MS);
-    for (int i = 0; i < 160; i++)
+    for (int i = 0; i < 400; i++)
         open_with("POST /text HTTP/1.1\r\nHost: h\r\nContent-Length: 9\r\n\r\n");
     assert_reply(sample_get("/items/served"), 200, "served");
 }

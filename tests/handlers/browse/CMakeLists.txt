@@ -1,0 +1,5 @@
+add_library(archive_logs logs.c)
+target_link_libraries(archive_logs PUBLIC test_host test_clock)
+foreach(name archive_gates archive_paging archive_read archive_search archive_semantic archive_tool)
+    conifer_test(${name} LINK archive_logs mock_server scripted_model PkgConfig::sqlite)
+endforeach()
