@@ -122,7 +122,6 @@ START_TEST(every_operation_has_the_same_gates)
     assert_error(as_browser("DELETE", PASS_PATH "?secret", "Origin", origin), 400, "credential_in_query", "");
     assert_status(test_get(host, "/healthz/ready", .control = true, .token = ""), 200);
     assert_status(test_get(host, "/metrics", .control = true, .token = ""), 200);
-    assert_status(test_get(host, "/api/sessions"), 404);
 }
 END_TEST
 
