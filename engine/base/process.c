@@ -32,6 +32,7 @@ typedef struct kept_process {
     const process_command *command; /* until it has started */
     int child_ends[CHILD_FD_COUNT]; /* by the number that each gets in the child, or -1 */
     int report;
+    bool has_own_group;
 } kept_process;
 
 typedef struct start_failure {
@@ -82,7 +83,8 @@ static void arrange_descriptors(int *ends)
 static _Noreturn void become_program(kept_process *self, pid_t host)
 {
     const process_command *command = self->command;
-    setsid();
+    if (self->has_own_group)
+        setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != host)
         _exit(127);
@@ -116,7 +118,7 @@ static void *keep(void *argument)
 
     if (pid > 0) {
         waitid(P_PID, (id_t)pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
-        kill(-pid, SIGKILL);
+        process_signal(&self->process, SIGKILL);
     }
     eventfd_write(self->process.ended, 1);
     return NULL;
@@ -211,6 +213,7 @@ process *process_start(const process_command *command, process_streams streams, 
         .command = command,
         .child_ends = {-1, -1, -1, -1, -1},
         .report = -1,
+        .has_own_group = !streams.terminal,
     };
     if (!open_descriptors(self, streams) || !start_keeper(self)) {
         oa_error_set_errno(error, "cannot run %s", command->argv[0]);
@@ -273,7 +276,7 @@ bool process_wait(process *child, int64_t timeout_ms)
 void process_signal(process *child, int signal)
 {
     if (child->pid > 0)
-        kill(-child->pid, signal);
+        kill(((kept_process *)child)->has_own_group ? -child->pid : child->pid, signal);
 }
 
 process_exit process_stop(process *child, int64_t grace_ms)

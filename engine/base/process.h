@@ -69,7 +69,8 @@ typedef struct process_streams {
     process_stream in;
     process_stream out;
     process_stream err;
-    bool channel; /* a stream socket, which the child finds as PROCESS_CHANNEL_FD */
+    bool channel;  /* a stream socket, which the child finds as PROCESS_CHANNEL_FD */
+    bool terminal; /* it stays in the caller's session and process group, and is signalled alone */
 } process_streams;
 
 #define PROCESS_CHANNEL_FD 3

@@ -1,5 +1,7 @@
 #include "engine/base/sandbox.h"
 
+#include "engine/base/words.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -36,26 +38,6 @@ static const char *const system_paths[] = {
     "/etc/hosts",
     "/etc/resolv.conf",
 };
-
-/* An argv or an environment in the making. */
-typedef struct words {
-    oa_arena *arena;
-    OA_LIST_OF(const char *);
-} words;
-
-#define add_words(list, ...) add_all((list), PROCESS_ARGV(__VA_ARGS__))
-
-static void add_all(words *list, const char *const *more)
-{
-    for (; *more; more++)
-        OA_APPEND(list->arena, list, *more);
-}
-
-static const char *const *finish_words(words *list)
-{
-    OA_APPEND(list->arena, list, NULL);
-    return list->items;
-}
 
 /* A mount whose path is known to exist, in its one spelling. */
 typedef struct real_mount {
@@ -110,23 +92,23 @@ static bool resolve_mounts(const sandbox_policy *policy, oa_arena *arena, real_m
     return true;
 }
 
-static void add_mount(words *argv, const real_mount *mount)
+static void add_mount(word_list *argv, const real_mount *mount)
 {
     if (mount->access != SANDBOX_MASK)
-        add_words(argv, mount->access == SANDBOX_WRITE ? "--bind" : "--ro-bind", mount->path, mount->path);
+        words_add(argv, mount->access == SANDBOX_WRITE ? "--bind" : "--ro-bind", mount->path, mount->path);
     else if (mount->is_folder)
-        add_words(argv, "--tmpfs", mount->path);
+        words_add(argv, "--tmpfs", mount->path);
     else
-        add_words(argv, "--ro-bind", "/dev/null", mount->path); /* a device, on a mount that allows none */
+        words_add(argv, "--ro-bind", "/dev/null", mount->path); /* a device, on a mount that allows none */
 }
 
-static void add_system(words *argv)
+static void add_system(word_list *argv)
 {
     for (size_t i = 0; i < OA_COUNT(system_paths); i++)
-        add_words(argv, "--ro-bind-try", system_paths[i], system_paths[i]);
+        words_add(argv, "--ro-bind-try", system_paths[i], system_paths[i]);
 }
 
-static void add_mounts(words *argv, real_mounts mounts)
+static void add_mounts(word_list *argv, real_mounts mounts)
 {
     /* A mount of / stands in for the system's paths, but must not cover the sandbox's own /proc, /dev and /tmp. */
     size_t next = 0;
@@ -135,16 +117,16 @@ static void add_mounts(words *argv, real_mounts mounts)
     bool own_root = next == 0;
     if (own_root)
         add_system(argv);
-    add_words(argv, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp");
+    words_add(argv, "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp");
     while (next < mounts.count)
         add_mount(argv, &mounts.items[next++]);
 
     /* Last, since deeper mounts had to create their places. A write that would vanish then fails instead. */
     for (size_t i = 0; i < mounts.count; i++)
         if (mounts.items[i].access == SANDBOX_MASK && mounts.items[i].is_folder)
-            add_words(argv, "--remount-ro", mounts.items[i].path);
+            words_add(argv, "--remount-ro", mounts.items[i].path);
     if (own_root)
-        add_words(argv, "--remount-ro", "/");
+        words_add(argv, "--remount-ro", "/");
 }
 
 static bool defines(const char *const *env, const char *setting)
@@ -160,35 +142,35 @@ static bool defines(const char *const *env, const char *setting)
  * bubblewrap passes its own environment on, which keeps secrets off a command line that every user can read. The
  * loader's variables go on the command line all the same, or they would act on bubblewrap, outside.
  */
-static const char *const *pass_environment(words *argv, const char *const *wanted)
+static const char *const *pass_environment(word_list *argv, const char *const *wanted)
 {
     static const char *const defaults[] = {"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=/tmp", "LANG=C.UTF-8"};
-    words env = {.arena = argv->arena};
+    word_list env = {.arena = argv->arena};
     for (size_t i = 0; i < OA_COUNT(defaults); i++)
         if (!defines(wanted, defaults[i]))
-            add_words(&env, defaults[i]);
+            words_add(&env, defaults[i]);
     for (; wanted && *wanted; wanted++) {
         const char *equals = strchr(*wanted, '=');
         if (equals && strncmp(*wanted, "LD_", 3) == 0)
-            add_words(argv, "--setenv", oa_str_format(argv->arena, "%.*s", (int)(equals - *wanted), *wanted).ptr,
+            words_add(argv, "--setenv", oa_str_format(argv->arena, "%.*s", (int)(equals - *wanted), *wanted).ptr,
                       equals + 1);
         else
-            add_words(&env, *wanted);
+            words_add(&env, *wanted);
     }
-    return finish_words(&env);
+    return words_finish(&env);
 }
 
 static void wrap(real_mounts mounts, bool network, process_command *command, oa_arena *arena)
 {
-    words argv = {.arena = arena};
-    add_words(&argv, "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL");
+    word_list argv = {.arena = arena};
+    words_add(&argv, "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL");
     if (network)
-        add_words(&argv, "--share-net");
+        words_add(&argv, "--share-net");
     add_mounts(&argv, mounts);
     const char *const *env = pass_environment(&argv, command->env);
-    add_words(&argv, "--chdir", command->cwd ? command->cwd : "/", "--");
-    add_all(&argv, command->argv);
-    *command = (process_command){.argv = finish_words(&argv), .env = env, .cwd = "/"};
+    words_add(&argv, "--chdir", command->cwd ? command->cwd : "/", "--");
+    words_add_all(&argv, command->argv);
+    *command = (process_command){.argv = words_finish(&argv), .env = env, .cwd = "/"};
 }
 
 static void probe(oa_error *fault)

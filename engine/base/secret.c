@@ -1,5 +1,7 @@
 #include "engine/base/secret.h"
 
+#include "oa/buf.h"
+
 #include <errno.h>
 #include <mbedtls/constant_time.h>
 #include <mbedtls/md.h>
@@ -75,4 +77,17 @@ bool secret_matches_hash(oa_str presented, oa_str hash)
     sha256(presented, digest);
     write_hex(digest, sizeof digest, hex);
     return presented.len > 0 && hash.len == 2 * sizeof digest && mbedtls_ct_memcmp(hex, hash.ptr, hash.len) == 0;
+}
+
+oa_str secret_hide(oa_str text, oa_str secret, oa_arena *arena)
+{
+    oa_buf hidden = {.arena = arena};
+    for (const char *at; secret.len > 0 && text.len > 0 && (at = memmem(text.ptr, text.len, secret.ptr, secret.len));) {
+        size_t before = (size_t)(at - text.ptr);
+        oa_buf_add(&hidden, oa_str_slice(text, 0, before));
+        oa_buf_puts(&hidden, "[REDACTED]");
+        text = oa_str_slice(text, before + secret.len, text.len);
+    }
+    oa_buf_add(&hidden, text);
+    return oa_buf_str(&hidden);
 }

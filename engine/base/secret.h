@@ -22,4 +22,7 @@ bool secret_equal(oa_str presented, oa_str expected);
 /* Whether `hash` is the sha256_hex() of `presented`, compared in the same way. */
 bool secret_matches_hash(oa_str presented, oa_str hash);
 
+/* `text` with [REDACTED] in each place where it holds `secret`, which may be absent. */
+oa_str secret_hide(oa_str text, oa_str secret, oa_arena *arena);
+
 #endif

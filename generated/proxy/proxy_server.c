@@ -5,6 +5,127 @@
  */
 #include "proxy_server.h"
 
+static int oa_route_of_relayChat(oa_exchange *exchange, void *bound)
+{
+    const proxy_relay_chat_args *args = bound;
+    return proxy_relay_chat(&(proxy_relay_chat_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_relayResponses(oa_exchange *exchange, void *bound)
+{
+    const proxy_relay_responses_args *args = bound;
+    return proxy_relay_responses(&(proxy_relay_responses_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_relayMessages(oa_exchange *exchange, void *bound)
+{
+    const proxy_relay_messages_args *args = bound;
+    return proxy_relay_messages(&(proxy_relay_messages_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_relayTokenCount(oa_exchange *exchange, void *bound)
+{
+    const proxy_relay_token_count_args *args = bound;
+    return proxy_relay_token_count(&(proxy_relay_token_count_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_relayModels(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return proxy_relay_models(&(proxy_relay_models_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_probeProxy(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return proxy_probe_proxy(&(proxy_probe_proxy_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_mintToken(oa_exchange *exchange, void *bound)
+{
+    const proxy_mint_token_args *args = bound;
+    return proxy_mint_token(&(proxy_mint_token_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_listTokens(oa_exchange *exchange, void *bound)
+{
+    const proxy_list_tokens_args *args = bound;
+    return proxy_list_tokens(&(proxy_list_tokens_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .all = args->all.value,
+    });
+}
+
+static int oa_route_of_getToken(oa_exchange *exchange, void *bound)
+{
+    const proxy_get_token_args *args = bound;
+    return proxy_get_token(&(proxy_get_token_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
+static int oa_route_of_revokeToken(oa_exchange *exchange, void *bound)
+{
+    const proxy_revoke_token_args *args = bound;
+    return proxy_revoke_token(&(proxy_revoke_token_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
 const oa_route_table proxy_routes = {
     .api = &proxy_api,
+    .routes = (const oa_route[]){
+        {.operation = &proxy_relay_chat_operation, .serve = oa_route_of_relayChat},
+        {.operation = &proxy_relay_responses_operation, .serve = oa_route_of_relayResponses},
+        {.operation = &proxy_relay_messages_operation, .serve = oa_route_of_relayMessages},
+        {.operation = &proxy_relay_token_count_operation, .serve = oa_route_of_relayTokenCount},
+        {.operation = &proxy_relay_models_operation, .serve = oa_route_of_relayModels},
+        {.operation = &proxy_probe_proxy_operation, .serve = oa_route_of_probeProxy},
+        {.operation = &proxy_mint_token_operation, .serve = oa_route_of_mintToken},
+        {.operation = &proxy_list_tokens_operation, .serve = oa_route_of_listTokens},
+        {.operation = &proxy_get_token_operation, .serve = oa_route_of_getToken},
+        {.operation = &proxy_revoke_token_operation, .serve = oa_route_of_revokeToken},
+    },
+    .route_count = 10,
 };

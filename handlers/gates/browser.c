@@ -22,6 +22,12 @@ static bool is_ip_address(oa_str name, oa_arena *arena)
     return name.len > 0 && inet_pton(AF_INET, oa_str_copy(arena, name).ptr, &address) == 1;
 }
 
+bool exchange_names_an_address(oa_exchange *exchange)
+{
+    oa_str name = without_port(oa_exchange_header(exchange, "Host"));
+    return is_ip_address(name, oa_exchange_arena(exchange)) || oa_str_is_nocase(name, "localhost");
+}
+
 bool exchange_names_this_host(oa_exchange *exchange)
 {
     oa_str name = without_port(oa_exchange_header(exchange, "Host"));
@@ -30,7 +36,7 @@ bool exchange_names_this_host(oa_exchange *exchange)
         if (oa_str_is_nocase(name, allowed.items[i].ptr))
             return true;
     }
-    return is_ip_address(name, oa_exchange_arena(exchange)) || oa_str_is_nocase(name, "localhost");
+    return exchange_names_an_address(exchange);
 }
 
 /* A page can point its own domain at this machine, but its requests then still name that domain. */

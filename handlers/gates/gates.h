@@ -20,7 +20,8 @@ bool exchange_is_own_user(const oa_exchange *exchange, oa_error *error);
 /* Absent if the request has none. */
 oa_str exchange_bearer(const oa_exchange *exchange);
 
-/* Whether the Host header passes its gate. */
+/* Whether the Host header is localhost or an IP address, and whether it passes the Host's gate. */
+bool exchange_names_an_address(oa_exchange *exchange);
 bool exchange_names_this_host(oa_exchange *exchange);
 
 /* The origin that the request was sent to, whether a URL lies in it, and whether one lies in `allowed_origins`. */

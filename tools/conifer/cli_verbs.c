@@ -41,6 +41,9 @@ int cli_run(cli *cli)
             help = true;
         } else if (strcmp(word, "--json") == 0) {
             cli->json = true;
+        } else if (cli->verb->run && word[0] == '-') {
+            cli->arguments--; /* a flag of the group's default */
+            break;
         } else {
             return refuse_unknown_verb(cli, word);
         }

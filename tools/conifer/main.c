@@ -20,6 +20,8 @@ static const cli_verb *const verbs[] = {
     &pull_verb,
     &lab_verb,
     &recorder_verb,
+    &record_verb,
+    &proxy_verb,
     &journal_verb,
     &token_verb,
     &routes_verb,

@@ -1,6 +1,8 @@
 /* conifer recorder: the verbs that ask the Host. */
 #include "tools/conifer/recorder.h"
 
+#include "engine/base/home.h"
+#include "engine/proxy/credential.h"
 #include "engine/recorder/rack.h"
 #include "engine/text/text.h"
 #include "host_client.h"
@@ -14,11 +16,15 @@
 
 typedef host_recorder_rack_list_racks_item rack_row;
 
-bool recorder_operand(cli *cli, oa_str *rack_id)
+bool recorder_rack_named(cli *cli, oa_str name, oa_str *rack_id)
 {
-    oa_str name = cli->operands.items[0];
     *rack_id = oa_str_starts_with(name, "rack_") ? name : oa_str_format(cli->arena, "rack_%s", name.ptr);
     return rack_check_id(*rack_id, &cli->error) || oa_fail_context(&cli->error, "%s", rack_id->ptr);
+}
+
+bool recorder_operand(cli *cli, oa_str *rack_id)
+{
+    return recorder_rack_named(cli, cli->operands.items[0], rack_id);
 }
 
 bool recorder_no_such_rack(cli *cli, oa_str rack_id, oa_str_list known)
@@ -105,16 +111,23 @@ static int list_racks(cli *cli)
     return CLI_OK;
 }
 
-static void announce_grant(const cli *cli, const oa_json *data)
+static void announce_grant(const cli *cli, const host_recorder_grant *grant)
 {
-    host_recorder_grant grant;
-    remote_read(cli, data, &host_recorder_grant_descriptor, &grant);
-    display_line(stderr, DISPLAY_BOLD, "%.*s", OA_STR_ARG(grant.consent_line));
+    display_line(stderr, DISPLAY_BOLD, "%.*s", OA_STR_ARG(grant->consent_line));
     display_line(stderr, DISPLAY_PLAIN, "%.*s keeps %" PRId64 " days and up to %s.%s Its write token, shown this once:",
-                 OA_STR_ARG(grant.rack_id), grant.policy.days.value,
-                 mebibytes(grant.policy.max_bytes.value, cli->arena).ptr,
-                 grant.token_rotated.value ? " The old token no longer works." : "");
-    cli_print("%.*s\n", OA_STR_ARG(grant.write_token));
+                 OA_STR_ARG(grant->rack_id), grant->policy.days.value,
+                 mebibytes(grant->policy.max_bytes.value, cli->arena).ptr,
+                 grant->token_rotated.value ? " The old token no longer works." : "");
+    cli_print("%.*s\n", OA_STR_ARG(grant->write_token));
+}
+
+/* An absent token takes back the one that the proxy had. */
+static bool tell_proxy(cli *cli, oa_str rack_id, oa_str write_token)
+{
+    const char *home = home_find(cli->arena, &cli->error);
+    if (home && !write_token.ptr)
+        credential_withdraw_rack(home, rack_id, cli->arena);
+    return home && (!write_token.ptr || credential_hand_over_rack(home, rack_id, write_token, cli->arena, &cli->error));
 }
 
 /* What no flag names stays as it is: the Host would take the defaults, and evict by them at once. */
@@ -147,9 +160,12 @@ static int arm(cli *cli)
     host_recorder_arm_result result;
     if (!host_client_recorder_arm(&client, &args, cli->arena, &result, &cli->error))
         return cli_report(cli);
+    host_recorder_grant grant;
+    remote_read(cli, result.ok->data, &host_recorder_grant_descriptor, &grant);
+    bool told = tell_proxy(cli, row.rack_id, grant.write_token);
     if (!remote_echo(cli, &result.http))
-        announce_grant(cli, result.ok->data);
-    return CLI_OK;
+        announce_grant(cli, &grant);
+    return told ? CLI_OK : cli_report(cli);
 }
 
 /* The Host disarms any id, so a slip would pass for success while the real rack went on recording. */
@@ -165,6 +181,7 @@ static int disarm(cli *cli)
     host_recorder_arm_result result;
     if (!host_client_recorder_arm(&client, &args, cli->arena, &result, &cli->error))
         return cli_report(cli);
+    tell_proxy(cli, row.rack_id, (oa_str){0});
     if (!remote_echo(cli, &result.http))
         display_line(stdout, DISPLAY_PLAIN, "Disarmed %s. Its history stays until it ages out or is purged.",
                      row.rack_id.ptr);
@@ -187,6 +204,7 @@ static int purge(cli *cli)
             cli->error = unlisted; /* it has the suggestion */
         return cli_report(cli);
     }
+    tell_proxy(cli, row.rack_id, (oa_str){0});
     if (remote_echo(cli, &result.http))
         return CLI_OK;
     host_recorder_purge_act act;

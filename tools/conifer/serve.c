@@ -6,26 +6,12 @@
 #include "engine/model/model.h"
 #include "handlers/listeners.h"
 #include "tools/conifer/serve_flags.h"
+#include "tools/conifer/stop_signals.h"
 #include "tools/conifer/verbs.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* Threads inherit the mask, so this comes before any starts. Only wait_for_stop() then sees these signals. */
-static sigset_t block_stop_signals(void)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    struct sigaction hang_up;
-    if (sigaction(SIGHUP, NULL, &hang_up) == 0 && hang_up.sa_handler != SIG_IGN)
-        sigaddset(&signals, SIGHUP); /* blocked, it would arrive even under nohup */
-    pthread_sigmask(SIG_BLOCK, &signals, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    return signals;
-}
 
 static void wait_for_stop(const sigset_t *signals)
 {
@@ -72,7 +58,7 @@ static bool announce(cli *cli, const listeners *listeners)
 
 static bool run_host(cli *cli, const char *home, const control_config *config, oa_str flags)
 {
-    sigset_t stop_signals = block_stop_signals();
+    sigset_t stop_signals = stop_signals_block();
     engine *engine = engine_open(home, config, flags, &cli->error);
     if (!engine)
         return false;

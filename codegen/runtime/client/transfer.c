@@ -278,6 +278,9 @@ bool oa_transfer_run(oa_http *http, oa_hop *hop, oa_arena *arena, oa_http_reply 
         curl_easy_getinfo(http->easy, CURLINFO_REDIRECT_URL, &location);
     hop->location = oa_str_copy(arena, oa_cstr(location)).ptr;
     reply->body = oa_buf_str(&self.body);
+    long sent = 0;
+    curl_easy_getinfo(http->easy, CURLINFO_REQUEST_SIZE, &sent);
+    reply->was_sent = sent > 0;
 
     curl_multi_remove_handle(http->multi, http->easy);
     curl_easy_reset(http->easy);

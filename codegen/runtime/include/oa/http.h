@@ -38,6 +38,7 @@ typedef struct oa_http_reply {
     oa_http_header_list headers;
     oa_str body;     /* NUL-terminated; empty if it went to `on_body` */
     bool truncated;  /* see `truncate` */
+    bool was_sent;   /* false if the request never left, so that the server cannot have acted on it */
     const char *url; /* the one that answered, after redirects */
 } oa_http_reply;
 
