@@ -33,6 +33,20 @@ static const char *const protocol_marks[] = {
     NULL,
 };
 
+transcripts_role draft_role_named(oa_str name)
+{
+    static const char *const names[] = {
+        [TRANSCRIPTS_ROLE_USER] = "user human",
+        [TRANSCRIPTS_ROLE_ASSISTANT] = "assistant gemini model",
+        [TRANSCRIPTS_ROLE_SYSTEM] = "system developer",
+        [TRANSCRIPTS_ROLE_TOOL] = "tool function",
+    };
+    for (transcripts_role role = 0; role < OA_COUNT(names); role++)
+        if (fields_is_among(oa_str_trim(name), names[role]))
+            return role;
+    return 0;
+}
+
 draft_block *draft_add_block(draft *self, transcripts_block type, oa_str text)
 {
     draft_block *block = OA_PUSH(self->arena, &self->blocks);
@@ -62,7 +76,8 @@ draft_block *draft_add_call(draft *self, oa_str call_id, oa_str tool, const oa_j
 
 draft_block *draft_add_result(draft *self, oa_str call_id, oa_str text)
 {
-    draft_block *result = draft_add_block(self, TRANSCRIPTS_BLOCK_TOOL_RESULT, text);
+    draft_block *result =
+        draft_add_block(self, TRANSCRIPTS_BLOCK_TOOL_RESULT, fields_without_colours(text, self->arena));
     result->call_id = call_id;
     return result;
 }
@@ -182,9 +197,14 @@ int64_t draft_count_words(const draft *self)
     for (size_t i = 0; i < self->blocks.count; i++) {
         const unsigned char *bytes = (const unsigned char *)self->blocks.items[i].text.ptr;
         size_t length = self->blocks.items[i].text.len;
-        count += length > 0 && bytes[0] > ' ';
-        for (size_t at = 1; at < length; at++)
-            count += (bytes[at] > ' ') & (bytes[at - 1] <= ' ');
+        bool was_space = true;
+        for (size_t at = 0; at < length; at++) {
+            bool is_no_break_space = bytes[at] == 0xC2 && at + 1 < length && bytes[at + 1] == 0xA0;
+            bool is_space = (bytes[at] <= ' ') | is_no_break_space;
+            at += is_no_break_space;
+            count += was_space & !is_space;
+            was_space = is_space;
+        }
     }
     return count;
 }

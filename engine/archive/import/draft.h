@@ -50,6 +50,9 @@ typedef struct draft {
     } attachments;
 } draft;
 
+/* In any case, and by any of its usual names. 0 if it is none. */
+transcripts_role draft_role_named(oa_str name);
+
 /* Adds a block, unless `text` is empty. */
 void draft_add(draft *self, transcripts_block type, oa_str text);
 

@@ -44,8 +44,31 @@ oa_opt_int fields_int(const oa_json *value)
 int64_t fields_count(const oa_json *object, const char *key)
 {
     const oa_json *value = oa_json_get(object, key);
+    int64_t spelled = 0;
     long double count = oa_json_is(value, OA_JSON_NUMERIC) ? oa_json_numeric(value) : 0;
+    if (oa_str_to_int(oa_json_string(value), &spelled))
+        count = (long double)spelled;
     return count > 0 && count <= MAX_COUNT ? (int64_t)count : 0;
+}
+
+/* ISO 8601 also lets a time go without its zone, or without the colon in that. */
+static oa_opt_int parse_time(oa_str text)
+{
+    oa_opt_int time = {0};
+    oa_error ignored;
+    char strict[48];
+    if (text.len < strlen("+0000") || text.len >= sizeof strict - 1)
+        return time;
+    time.set = timestamp_parse(text, &time.value, &ignored);
+    if (time.set)
+        return time;
+    const char *end = text.ptr + text.len;
+    if (end[-5] == '+' || end[-5] == '-')
+        snprintf(strict, sizeof strict, "%.*s:%.2s", (int)text.len - 2, text.ptr, end - 2);
+    else
+        snprintf(strict, sizeof strict, "%.*sZ", OA_STR_ARG(text));
+    time.set = timestamp_parse(oa_cstr(strict), &time.value, &ignored);
+    return time;
 }
 
 oa_opt_int fields_time(const oa_json *value)
@@ -55,16 +78,7 @@ oa_opt_int fields_time(const oa_json *value)
         double ms = number > MAX_SECONDS ? number : number * MS_PER_SECOND + 0.001;
         return number > 0 && ms < END_OF_YEAR_9999_MS ? oa_some_int((int64_t)ms) : (oa_opt_int){0};
     }
-    oa_str text = oa_json_string(value);
-    oa_opt_int time = {0};
-    oa_error ignored;
-    char zoned[48];
-    if (text.len == 0 || text.len >= sizeof zoned - 1)
-        return time;
-    time.set =
-        timestamp_parse(text, &time.value, &ignored) || (snprintf(zoned, sizeof zoned, "%.*sZ", OA_STR_ARG(text)) > 0 &&
-                                                         timestamp_parse(oa_cstr(zoned), &time.value, &ignored));
-    return time;
+    return parse_time(oa_json_string(value));
 }
 
 bool fields_is_among(oa_str word, const char *names)
@@ -107,6 +121,26 @@ oa_str fields_without_nul(oa_str text, oa_arena *arena)
         if (!copy[i])
             copy[i] = ' ';
     return (oa_str){copy, text.len};
+}
+
+oa_str fields_without_colours(oa_str text, oa_arena *arena)
+{
+    if (text.len == 0 || !memchr(text.ptr, '\033', text.len))
+        return text;
+    oa_buf plain = {.arena = arena};
+    oa_str piece;
+    oa_str_split(&text, '\033', &piece);
+    oa_buf_add(&plain, piece);
+    while (oa_str_split(&text, '\033', &piece)) {
+        size_t end = 1;
+        while (end < piece.len && (isdigit((unsigned char)piece.ptr[end]) || piece.ptr[end] == ';'))
+            end++;
+        bool is_colour = end < piece.len && *piece.ptr == '[' && (piece.ptr[end] == 'm' || piece.ptr[end] == 'K');
+        if (!is_colour)
+            oa_buf_putc(&plain, '\033');
+        oa_buf_add(&plain, oa_str_slice(piece, is_colour ? end + 1 : 0, piece.len));
+    }
+    return oa_buf_str(&plain);
 }
 
 void fields_add_line(oa_buf *lines, oa_str text)

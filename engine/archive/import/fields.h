@@ -18,7 +18,7 @@ oa_opt_int fields_int(const oa_json *value);
 /* A member that is a plausible count, so that sums of them cannot overflow. Otherwise 0. */
 int64_t fields_count(const oa_json *object, const char *key);
 
-/* From RFC 3339, which is UTC if it names no zone, or from seconds or milliseconds since the epoch. */
+/* From ISO 8601, which is UTC if it names no zone, or from seconds or milliseconds since the epoch. */
 oa_opt_int fields_time(const oa_json *value);
 
 /* Ignores the case of ASCII letters. */
@@ -31,6 +31,9 @@ oa_opt_int fields_number_after(oa_str text, const char *label);
 
 /* With a space for each NUL, at which SQLite's functions would stop. */
 oa_str fields_without_nul(oa_str text, oa_arena *arena);
+
+/* Without a terminal's colour codes, whose last letter would join the word after it. */
+oa_str fields_without_colours(oa_str text, oa_arena *arena);
 
 /* Adds `text`, unless it is empty, on a line of its own. */
 void fields_add_line(oa_buf *lines, oa_str text);

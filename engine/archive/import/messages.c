@@ -159,9 +159,11 @@ void transcript_link_child(transcript *self, oa_str call_id, oa_str native_id)
 /* It follows its result within one transaction, so that block is not indexed yet. */
 void transcript_complete_result(transcript *self, oa_str call_id, oa_str text)
 {
+    oa_arena *arena = &self->batch->scratch;
     sql_run(self->batch->db,
             "UPDATE blocks SET text = ? WHERE id = (SELECT result_block FROM actions WHERE id = ?) AND id >= ?",
-            fields_without_nul(text, &self->batch->scratch), find_call(self, call_id), self->unindexed_block);
+            fields_without_nul(fields_without_colours(text, arena), arena), find_call(self, call_id),
+            self->unindexed_block);
 }
 
 static int64_t add_call(transcript *self, int64_t message_id, const draft *message, const draft_block *call)

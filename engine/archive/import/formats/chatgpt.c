@@ -115,7 +115,7 @@ static bool fill(transcript *session, draft *message, const oa_json *source, con
 {
     oa_str recipient = fields_text(source, "recipient");
     oa_json_array uploads = oa_json_items(fields_at(source, "metadata.attachments"));
-    message->role = transcripts_role_named(oa_json_string(fields_at(source, "author.role")));
+    message->role = draft_role_named(oa_json_string(fields_at(source, "author.role")));
     add_content(session, message, oa_json_get(source, "content"));
     for (size_t i = 0; i < uploads.count; i++)
         add_attachment(message, &uploads.items[i]);

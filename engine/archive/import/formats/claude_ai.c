@@ -42,8 +42,7 @@ static void add_files(draft *message, const oa_json *files)
 
 static bool fill(transcript *session, draft *message, const oa_json *source, const oa_json *conversation)
 {
-    oa_str sender = fields_text(source, "sender");
-    message->role = oa_str_is(sender, "human") ? TRANSCRIPTS_ROLE_USER : transcripts_role_named(sender);
+    message->role = draft_role_named(fields_text(source, "sender"));
     if (message->role == TRANSCRIPTS_ROLE_ASSISTANT)
         message->model = fields_text(conversation, "model");
     anthropic_add_content(session, message, oa_json_get(source, "content"));

@@ -98,12 +98,10 @@ static void fill_message(transcript *session, draft *message, const oa_json *ite
 {
     oa_str role = fields_text(item, "role");
     drop_stand_ins(session);
-    if (fields_is_among(role, "developer system")) {
-        message->role = TRANSCRIPTS_ROLE_SYSTEM;
+    if (role.ptr)
+        message->role = draft_role_named(role);
+    if (message->role == TRANSCRIPTS_ROLE_SYSTEM)
         message->type = TRANSCRIPTS_TYPE_CONTEXT;
-    } else if (role.ptr) {
-        message->role = transcripts_role_named(role);
-    }
     add_parts(session, message, fields_any(item, "content message text"));
     for (size_t i = 0; i < message->blocks.count; i++) {
         oa_str text = message->blocks.items[i].text, cwd;

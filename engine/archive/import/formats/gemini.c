@@ -111,7 +111,7 @@ static void read_message(transcript *session, const oa_json *record, oa_arena *a
         .native_id = fields_text(record, "id"),
         .time = fields_time(fields_any(record, "timestamp ts")),
         .model = fields_text(record, "model"),
-        .role = fields_is_among(type, "gemini model") ? TRANSCRIPTS_ROLE_ASSISTANT : transcripts_role_named(type),
+        .role = draft_role_named(type),
     };
     if (fields_is_among(type, "info warning error")) {
         message.role = TRANSCRIPTS_ROLE_SYSTEM;

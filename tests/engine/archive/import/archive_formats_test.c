@@ -293,6 +293,19 @@ START_TEST(claude_ai_prefers_blocks_and_keeps_pastes)
 }
 END_TEST
 
+START_TEST(other_spellings_read_the_same)
+{
+    import_log("session-1.jsonl", "{'sessionId':'g','projectHash':'ab','startTime':'1970-01-01T02:00:01+0200','"
+                                  "lastUpdated':'1970-01-01 00:00:02'}\n"
+                                  "{'id':'1','type':'User','content':'two\\u00a0words'}\n"
+                                  "{'id':'2','type':'gemini','tokens':{'input':'12'},'toolCalls':[{'result':'\\u001b[1;"
+                                  "31mFAILED\\u001b[0m'}]}\n");
+    assert_rows("SELECT created_at, updated_at, user_words FROM sessions", "1000|2000|2");
+    assert_rows(USAGE, "1|12|0|0");
+    ck_assert_int_eq(hits_of("failed"), 1);
+}
+END_TEST
+
 START_TEST(a_chatgpt_mapping_that_loops_loses_no_message)
 {
     import_log("conversations.json",
@@ -369,6 +382,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_rewritten_gemini_chat_adds_only_what_changed);
     tcase_add_test(tests, chatgpt_keeps_every_branch_and_marks_the_active_one);
     tcase_add_test(tests, claude_ai_prefers_blocks_and_keeps_pastes);
+    tcase_add_test(tests, other_spellings_read_the_same);
     tcase_add_test(tests, a_chatgpt_mapping_that_loops_loses_no_message);
     tcase_add_test(tests, a_rebuild_gives_the_same_rows_without_the_files);
     tcase_add_test(tests, forgetting_takes_subagents_and_hands_usage_to_a_fork);
