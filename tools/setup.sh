@@ -10,7 +10,7 @@ llama_package='llama.cpp=9222=cpu*'
 build_packages=(
     build-essential cmake ninja-build pkg-config ca-certificates git bubblewrap check
     libcivetweb-dev libcurl4-openssl-dev libmbedtls-dev libpcre2-dev libsqlite3-dev libtomlplusplus-dev
-    libarchive-dev libyajl-dev libyaml-dev libzstd-dev
+    libarchive-dev libyajl-dev libyaml-dev libzstd-dev libjs-marked
 )
 
 say() {
@@ -60,6 +60,19 @@ install_packages() {
 # install_program PROGRAM PACKAGE: the same, unless the program is on the PATH by other means.
 install_program() {
     has "$1" || install_packages "$2"
+}
+
+# unpack_package PACKAGE: puts its files under .deps/debian, without all that it depends on.
+unpack_package() {
+    local folder=$deps/debian
+    has dpkg-deb && [[ ! -d /usr/share/doc/$1 && ! -d $folder/usr/share/doc/$1 ]] || return 0
+    say "unpacking $1 into .deps/debian"
+    mkdir -p "$folder"
+    (
+        cd "$folder" || exit
+        apt-get download "$1" &>/dev/null || { apt_get update; quietly apt-get download "$1"; } || exit
+        dpkg-deb --extract "$1"_*.deb . && rm "$1"_*.deb
+    ) || say "going on without $1"
 }
 
 # install_node_packages FOLDER: those of its package.json, if it has one.
@@ -133,6 +146,8 @@ build() {
 # shellcheck disable=SC2034
 prepare() {
     install_packages "${build_packages[@]}"
+    # The console needs one file of it. Installing it would bring Node, and 200 packages more.
+    unpack_package node-dagre-layout
     have_llama=true
     find_llama || have_llama=false
 }

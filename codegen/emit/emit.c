@@ -29,8 +29,10 @@ void emit_all(emitter *e)
     emit_types_header(e);
     emit_types_source(e);
     emit_reference(e);
-    if (e->api->operations.count == 0)
+    if (e->api->operations.count == 0) {
+        emit_js_types(e);
         return;
+    }
     emit_operations(e);
     emit_server(e);
     emit_client(e);

@@ -34,6 +34,7 @@ void emit_operations(emitter *e);
 void emit_server(emitter *e);
 void emit_client(emitter *e);
 void emit_js_client(emitter *e);
+void emit_js_types(emitter *e); /* all that a contract without operations has */
 void emit_contract_test(emitter *e);
 void emit_reference(emitter *e);
 

@@ -1,2 +1,2 @@
-add_library(config address.c config.c layer.c)
+add_library(config address.c config.c layer.c ticket.c)
 target_link_libraries(config PUBLIC control_types PRIVATE engine_base text oa_client)

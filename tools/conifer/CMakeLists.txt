@@ -12,6 +12,7 @@ target_sources(conifer PRIVATE flow.c flow_inputs.c flow_run.c flow_show.c flow_
 target_sources(conifer PRIVATE journal.c)
 target_sources(conifer PRIVATE lab.c lab_configs.c lab_parts.c)
 target_sources(conifer PRIVATE observe.c observe_ask.c)
+target_sources(conifer PRIVATE open.c)
 target_sources(conifer PRIVATE peers.c)
 target_sources(conifer PRIVATE pending.c review.c)
 target_sources(conifer PRIVATE proxy.c proxy_tokens.c record.c terms.c)

@@ -6,6 +6,7 @@
 /* clang-format off */
 static const cli_verb *const verbs[] = {
     &serve_verb,
+    &open_verb,
     &run_verb,
     &pending_verb,
     &approve_verb,

@@ -12,6 +12,7 @@ extern const cli_verb flow_verb;
 extern const cli_verb journal_verb;
 extern const cli_verb lab_verb;
 extern const cli_verb observe_verb;
+extern const cli_verb open_verb;
 extern const cli_verb peers_verb;
 extern const cli_verb pending_verb;
 extern const cli_verb proxy_verb;

@@ -55,3 +55,9 @@ void emit_js_client(emitter *e)
     for (const struct js_runtime_file *file = js_runtime_files; file->name; file++)
         oa_buf_puts(emit_file(e, c_format(e, "js/oa/%s", file->name)), file->text);
 }
+
+void emit_js_types(emitter *e)
+{
+    js_client client = js_name(e);
+    js_emit_types(&client, js_begin(&client, "d.ts", "The contract's schemas, as TypeScript types."));
+}

@@ -1,0 +1,13 @@
+/* The console's files. They hold nothing of the user's, so they need no credential. */
+#ifndef HANDLERS_CONSOLE_PAGES_H
+#define HANDLERS_CONSOLE_PAGES_H
+
+#include "oa/server.h"
+
+/* Whether the path belongs to the console, on the control listener. */
+bool console_has_path(oa_str path);
+
+/* The server's `fallback`. Returns 0 for a request that is not for the console. */
+int console_serve(oa_exchange *exchange);
+
+#endif

@@ -1,0 +1,27 @@
+import { ApiError, ConnectionError } from "../clients/host.js";
+import { h } from "./dom.js";
+import { notice, sentence } from "./widgets.js";
+
+/**
+ * @param {unknown} error
+ * @param {...number} statuses
+ */
+export const hasStatus = (error, ...statuses) => error instanceof ApiError && statuses.includes(error.status);
+
+/**
+ * What went wrong, in the Host's own words where it gave any.
+ * @param {unknown} error
+ */
+export function messageOf(error) {
+  if (error instanceof ConnectionError) return "The Host does not answer. Start it with `conifer serve`.";
+  const text = error instanceof Error ? error.message : String(error);
+  const said = error instanceof ApiError ? text.replace(/^\w+: \d+ /, "") : text;
+  return /^[a-z]+ /.test(said) ? said.charAt(0).toUpperCase() + said.slice(1) : said;
+}
+
+/** @param {unknown} error */
+export function errorNotice(error) {
+  const message = messageOf(error);
+  const violations = error instanceof ApiError ? error.violations.filter((it) => !message.includes(it.message)) : [];
+  return notice("bad", sentence(message), violations.map((it) => h("div", "mono", `${it.path} ${it.message}`)));
+}
