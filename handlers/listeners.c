@@ -1,11 +1,13 @@
 #include "handlers/listeners.h"
 
 #include "browse_server.h"
+#include "console_server.h"
 #include "control_server.h"
 #include "engine/config/config.h"
 #include "handlers/agent/external_sessions.h"
 #include "handlers/agent/workflows.h"
 #include "handlers/archive/refusal.h"
+#include "handlers/console/pages.h"
 #include "handlers/gates/access.h"
 #include "handlers/gates/gates.h"
 #include "handlers/inference/refusal.h"
@@ -42,6 +44,7 @@ static int refuse(oa_exchange *exchange, int status, const oa_error *error)
 static const oa_mount mounts[] = {
     {.table = &host_routes, .configure = configure_host_route},
     {.table = &control_routes},
+    {.table = &console_routes, .listeners = 1 << LISTENER_CONTROL},
     {.table = &observe_routes},
     {.table = &openai_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &responses_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
@@ -86,6 +89,7 @@ bool listeners_start(listeners *self, engine *host, oa_error *error)
         .mount_count = OA_COUNT(mounts),
         .context = self,
         .gate = gates_admit,
+        .fallback = console_serve,
         .refuse = refuse,
         .log = serve->quiet.value ? NULL : request_log,
     };

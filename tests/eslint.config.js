@@ -7,5 +7,6 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.{ts,mts}"] })),
   { files: ["codegen/**/*.js", "generated/**/*.js"], languageOptions: { globals: globals["shared-node-browser"] } },
+  { files: ["handlers/console/**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

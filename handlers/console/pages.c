@@ -7,11 +7,11 @@
 #define ASSETS "/app/assets/"
 
 /* Trusted Types without a policy: the browser refuses to turn any string into markup or script. */
-#define CONTENT_POLICY \
+#define CONTENT_POLICY                                                                                               \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; " \
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
-bool console_has_path(oa_str path)
+static bool is_console_path(oa_str path)
 {
     return oa_str_is(path, "/") || oa_str_is(path, "/app") || oa_str_starts_with(path, "/app/") ||
            oa_str_starts_with(path, "/s/");
@@ -39,7 +39,7 @@ static int send_asset(oa_exchange *exchange, const console_asset *asset, const c
 int console_serve(oa_exchange *exchange)
 {
     const oa_request *request = oa_exchange_request(exchange);
-    if (request->listener != LISTENER_CONTROL || !console_has_path(request->path))
+    if (request->listener != LISTENER_CONTROL || !is_console_path(request->path))
         return 0;
     if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0) {
         oa_reply_header(exchange, "Allow", OA_STR("GET, HEAD"));

@@ -4,9 +4,6 @@
 
 #include "oa/server.h"
 
-/* Whether the path belongs to the console, on the control listener. */
-bool console_has_path(oa_str path);
-
 /* The server's `fallback`. Returns 0 for a request that is not for the console. */
 int console_serve(oa_exchange *exchange);
 

@@ -24,6 +24,10 @@ static const access_rule rules[] = {
     {.path = "/completion", .traits = ACCESS_PEERS, .main_only = true},
     {.path = "/", .traits = ACCESS_PEERS, .main_only = true},
 
+    {.path = "/", .traits = ACCESS_PUBLIC, .control_only = true},
+    {.path = "/app/", .traits = ACCESS_PUBLIC, .control_only = true},
+    {.path = "/s/", .traits = ACCESS_PUBLIC, .control_only = true},
+
     {.path = "/healthz/", .traits = ACCESS_ARCHIVE | ACCESS_PUBLIC, .control_only = true},
     {.path = "/metrics", .traits = ACCESS_ARCHIVE | ACCESS_PUBLIC, .control_only = true},
     {.path = "/api/ingest", .traits = ACCESS_ARCHIVE | ACCESS_NO_PASS, .control_only = true},

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *const views[] = {"board", "tasks", "workflows", "canopy", "search", "sessions",
-                                    "cost",  "observability", "pulse", "recorder", "lab"};
+static const char *const views[] = {"board", "tasks",         "workflows", "canopy",   "search", "sessions",
+                                    "cost",  "observability", "pulse",     "recorder", "lab"};
 
 static bool is_view(oa_str name)
 {
@@ -55,7 +55,8 @@ static const char *find_browser(void)
 static int open_console(cli *cli)
 {
     oa_opt_bool print = {0};
-    const cli_flag flags[] = {{.name = "print", .boolean = &print, .help = "Print the link, and start no browser"}, {0}};
+    const cli_flag flags[] = {{.name = "print", .boolean = &print, .help = "Print the link, and start no browser"},
+                              {0}};
     if (!cli_parse(cli, flags))
         return cli->status;
     oa_str view = cli->operands.count > 0 ? cli->operands.items[0] : oa_cstr(views[0]);

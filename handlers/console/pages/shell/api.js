@@ -7,12 +7,14 @@ const options = { baseUrl: "/", token: () => credentials().token, headers: { "x-
 
 export const host = new HostClient(options);
 
-/** The routes that need the operator credential, which only `conifer open` hands over. */
-export function control() {
+/** The options of a client that needs the operator credential, which only `conifer open` hands over. */
+export function asOperator() {
   const { operator } = credentials();
   if (!operator) throw new Error("Only the operator may do that. Run `conifer open` to sign in as one.");
-  return new ControlClient({ ...options, headers: { "x-conifer-operator": operator } });
+  return { ...options, headers: { "x-conifer-operator": operator } };
 }
+
+export const control = () => new ControlClient(asOperator());
 
 /**
  * A reply as the shape that this Host gives it, where the frozen contract leaves that open.

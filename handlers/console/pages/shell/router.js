@@ -33,9 +33,18 @@ function tokenForm() {
 function failure(error) {
   const message = messageOf(error);
   if (hasStatus(error, 401, 403) && message.includes("`conifer token`"))
-    return blank("lock", "This needs a Host with a token", "Run `conifer token`, restart the Host, and run `conifer open`.");
+    return blank(
+      "lock",
+      "This needs a Host with a token",
+      "Run `conifer token`, restart the Host, and run `conifer open`.",
+    );
   if (hasStatus(error, 401))
-    return blank("lock", "The console is locked", "Run `conifer open`, or paste what `conifer token` prints.", tokenForm());
+    return blank(
+      "lock",
+      "The console is locked",
+      "Run `conifer open`, or paste what `conifer token` prints.",
+      tokenForm(),
+    );
   if (hasStatus(error, 404)) return blank("search", "Not found", message, link("/app/board", "Go to the board"));
   return blank("alert", "This view cannot be shown", message, button("Try again", reload));
 }
@@ -48,7 +57,10 @@ function match(routes, pathname) {
   const path = pathname.replace(/(.)\/$/, "$1");
   const cut = path.lastIndexOf("/") + 1;
   const exact = routes.find((route) => route.path === path);
-  return { route: exact ?? routes.find((route) => route.path === `${path.slice(0, cut)}*`), id: exact ? "" : path.slice(cut) };
+  return {
+    route: exact ?? routes.find((route) => route.path === `${path.slice(0, cut)}*`),
+    id: exact ? "" : path.slice(cut),
+  };
 }
 
 /**
@@ -58,7 +70,10 @@ function match(routes, pathname) {
 async function render(routes, signal) {
   const { route, id } = match(routes, location.pathname);
   if (!route)
-    return [pageHeader("Not found", null), blank("search", "There is no such page", "Check the address, or pick a view from the menu.")];
+    return [
+      pageHeader("Not found", null),
+      blank("search", "There is no such page", "Check the address, or pick a view from the menu."),
+    ];
   try {
     const view = (await route.load()).default;
     return await view({ id: decodeURIComponent(id), query: new URLSearchParams(location.search), signal });
@@ -70,7 +85,8 @@ async function render(routes, signal) {
 /** @param {MouseEvent} event */
 function followLink(event) {
   const href = event.target instanceof Element ? event.target.closest("a")?.getAttribute("href") : null;
-  if (!href?.startsWith("/") || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  if (!href?.startsWith("/") || event.button || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)
+    return;
   event.preventDefault();
   navigate(href);
 }

@@ -34,7 +34,10 @@ const entries = Object.values(menu).flat();
 function showShortcuts() {
   const keys = (/** @type {string[]} */ ...names) => names.map((name) => h("kbd", {}, name));
   const views = Object.fromEntries(entries.map(({ name, key }) => [name, keys("g", key)]));
-  tell("Keyboard shortcuts", facts({ "Search the archive": keys("/"), "Send a form": keys("Ctrl", "Enter"), ...views }));
+  tell(
+    "Keyboard shortcuts",
+    facts({ "Search the archive": keys("/"), "Send a form": keys("Ctrl", "Enter"), ...views }),
+  );
 }
 
 function listenForShortcuts() {
@@ -58,7 +61,11 @@ function listenForShortcuts() {
  */
 async function showStatus(status, waiting) {
   try {
-    const [{ model }, { sessions }, changes] = await Promise.all([host.hostInfo(), host.listSessions(), host.listPending()]);
+    const [{ model }, { sessions }, changes] = await Promise.all([
+      host.hostInfo(),
+      host.listSessions(),
+      host.listPending(),
+    ]);
     const total = changes.length + sessions.filter((session) => session.waiting_on === "input").length;
     fill(waiting, total > 0 && [total, h("span", "unseen-label", " waiting for you")]);
     status.dataset.state = "up";
@@ -77,11 +84,17 @@ export function sidebar() {
     items.map(({ name, href, icon: symbol }) => h("a", { href }, icon(symbol), name, href === "/app/board" && waiting)),
   ]);
   const nav = h("nav", { "aria-label": "Views" }, groups);
-  const toggle = button("", () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true")), { kind: "quiet", icon: "menu", label: "Menu" });
+  const toggle = button("", () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true")), {
+    kind: "quiet",
+    icon: "menu",
+    label: "Menu",
+  });
 
   function markCurrent() {
     const path = `${location.pathname.replace(/^\/s\//, "/app/sessions/").replace(/^\/$/, "/app")}/`;
-    const current = entries.filter(({ href }) => path.startsWith(`${href}/`)).sort((a, b) => b.href.length - a.href.length)[0];
+    const current = entries
+      .filter(({ href }) => path.startsWith(`${href}/`))
+      .sort((a, b) => b.href.length - a.href.length)[0];
     for (const item of nav.querySelectorAll("a")) item.ariaCurrent = item.pathname === current?.href ? "page" : null;
     toggle.ariaExpanded = "false";
   }
@@ -91,9 +104,16 @@ export function sidebar() {
   listenForShortcuts();
   poll(new AbortController().signal, () => showStatus(status, waiting));
   const logo = h("img", { src: new URL("../icon.svg", import.meta.url).pathname, alt: "", width: 26, height: 26 });
-  return h("header", "sidebar",
+  return h(
+    "header",
+    "sidebar",
     h("div", "brand", h("a", { href: "/app/board" }, logo, "Conifer"), toggle),
     nav,
-    h("div", "sidebar-foot", status, button("", showShortcuts, { kind: "quiet", icon: "keyboard", label: "Keyboard shortcuts" })),
+    h(
+      "div",
+      "sidebar-foot",
+      status,
+      button("", showShortcuts, { kind: "quiet", icon: "keyboard", label: "Keyboard shortcuts" }),
+    ),
   );
 }

@@ -63,12 +63,25 @@ export function button(name, work, style = {}) {
   return element;
 }
 
+/** @param {string} text */
+export const copy = (text) => navigator.clipboard.writeText(text).then(() => toast("Copied."));
+
 /**
+ * A button that is on or off. It changes once the work has succeeded.
  * @param {string} name
- * @param {string} text
+ * @param {boolean} isOn
+ * @param {(isOn: boolean) => Promise<unknown>} work
+ * @param {ButtonStyle} style
  */
-export function copyButton(name, text) {
-  return button(name, () => navigator.clipboard.writeText(text).then(() => toast("Copied.")), { icon: "copy" });
+export function toggle(name, isOn, work, style) {
+  const element = button(name, flip, style);
+  async function flip() {
+    await work(!isOn);
+    isOn = !isOn;
+    element.ariaPressed = String(isOn);
+  }
+  element.ariaPressed = String(isOn);
+  return element;
 }
 
 /**
@@ -102,8 +115,13 @@ export function form({ fields, submit, style = { kind: "primary" }, work, beside
  */
 export function dialog(title, render) {
   const id = uniqueId();
-  const element = h("dialog", { "aria-labelledby": id, onclose: () => element.remove() });
-  fill(element, h("h2", { id }, title), render(() => element.close()));
+  const element = h("dialog", { "aria-labelledby": id });
+  element.addEventListener("close", () => element.remove());
+  fill(
+    element,
+    h("h2", { id }, title),
+    render(() => element.close()),
+  );
   document.body.append(element);
   element.showModal();
 }
@@ -124,5 +142,7 @@ export function ask(title, parts) {
  * @param {...Content} content
  */
 export function tell(title, ...content) {
-  dialog(title, (close) => h("div", "form", ...content, h("div", "row end", button("Done", close, { kind: "primary" }))));
+  dialog(title, (close) =>
+    h("div", "form", ...content, h("div", "row end", button("Done", close, { kind: "primary" }))),
+  );
 }

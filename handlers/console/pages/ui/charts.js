@@ -61,9 +61,23 @@ export function columnChart(label, data, format = compact) {
   const top = roundTop(peak.value);
   const ticks = [...new Set([data[0], data[Math.floor(data.length / 2)], data.at(-1)])];
   const description = `${label}. The peak is ${format(peak.value)}, on ${peak.label}.`;
-  return h("div", { class: "column-chart", role: "img", "aria-label": description },
-    h("div", "scale", [top, top / 2, 0].map((value) => h("span", {}, format(value)))),
-    h("div", "plot", data.map((it) => h("div", { "data-tip": `${it.label}: ${format(it.value)}` }, bar("height", it.value / top)))),
-    h("div", "ticks", ticks.map((datum) => h("span", {}, datum?.label))),
+  return h(
+    "div",
+    { class: "column-chart", role: "img", "aria-label": description },
+    h(
+      "div",
+      "scale",
+      [top, top / 2, 0].map((value) => h("span", {}, format(value))),
+    ),
+    h(
+      "div",
+      "plot",
+      data.map((it) => h("div", { "data-tip": `${it.label}: ${format(it.value)}` }, bar("height", it.value / top))),
+    ),
+    h(
+      "div",
+      "ticks",
+      ticks.map((datum) => h("span", {}, datum?.label)),
+    ),
   );
 }

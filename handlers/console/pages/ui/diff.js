@@ -29,16 +29,19 @@ export function diffView(diff) {
   let before = 0;
   let after = 0;
   let inHunk = false;
-  const lines = diff.replace(/\n$/, "").split("\n").map((text) => {
-    const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(text);
-    if (hunk) {
-      [before, after, inHunk] = [Number(hunk[1]), Number(hunk[2]), true];
-      return line("hunk", text);
-    }
-    if (!inHunk) return !/^(---|\+\+\+) /.test(text) && line("hunk", text);
-    if (text.startsWith("+")) return line("added", text, undefined, after++);
-    if (text.startsWith("-")) return line("removed", text, before++);
-    return text.startsWith(" ") ? line("", text, before++, after++) : line("hunk", text);
-  });
+  const lines = diff
+    .replace(/\n$/, "")
+    .split("\n")
+    .map((text) => {
+      const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(text);
+      if (hunk) {
+        [before, after, inHunk] = [Number(hunk[1]), Number(hunk[2]), true];
+        return line("hunk", text);
+      }
+      if (!inHunk) return !/^(---|\+\+\+) /.test(text) && line("hunk", text);
+      if (text.startsWith("+")) return line("added", text, undefined, after++);
+      if (text.startsWith("-")) return line("removed", text, before++);
+      return text.startsWith(" ") ? line("", text, before++, after++) : line("hunk", text);
+    });
   return h("div", { class: "diff", tabindex: 0, role: "group", "aria-label": "Diff" }, lines);
 }

@@ -23,5 +23,9 @@ export function messageOf(error) {
 export function errorNotice(error) {
   const message = messageOf(error);
   const violations = error instanceof ApiError ? error.violations.filter((it) => !message.includes(it.message)) : [];
-  return notice("bad", sentence(message), violations.map((it) => h("div", "mono", `${it.path} ${it.message}`)));
+  return notice(
+    "bad",
+    sentence(message),
+    violations.map((it) => h("div", "mono", `${it.path} ${it.message}`)),
+  );
 }

@@ -62,7 +62,9 @@ function drawNode(node, { x, y, width }) {
     "data-state": node.state,
     transform: `translate(${x - width / 2},${y - NODE_HEIGHT / 2})`,
   };
-  return svg(node.href ? "a" : "g", attributes,
+  return svg(
+    node.href ? "a" : "g",
+    attributes,
     svg("title", {}, `${node.title}: ${node.detail}`),
     svg("rect", { width, height: NODE_HEIGHT, rx: 8 }),
     svg("text", { x: 14, y: 19, class: "node-title" }, clipped(node.title)),
@@ -94,9 +96,15 @@ export function graph(label, nodes, edges, direction = "TB") {
   });
   const drawn = new Map(nodes.map((node, index) => [node.id, drawNode(node, layout.node(String(index)))]));
   const { width = 0, height = 0 } = layout.graph();
-  const head = svg("marker", { id: arrow, viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" },
-    svg("path", { class: "arrow", d: "M0,0L8,4L0,8z" }));
+  const head = svg(
+    "marker",
+    { id: arrow, viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 5, markerHeight: 5, orient: "auto" },
+    svg("path", { class: "arrow", d: "M0,0L8,4L0,8z" }),
+  );
   const picture = svg("svg", { width, viewBox: `0 0 ${width} ${height}` }, head, lines, [...drawn.values()]);
   picture.style.minWidth = `${width * 0.8}px`;
-  return { element: h("div", { class: "graph", tabindex: 0, role: "group", "aria-label": label }, picture), nodes: drawn };
+  return {
+    element: h("div", { class: "graph", tabindex: 0, role: "group", "aria-label": label }, picture),
+    nodes: drawn,
+  };
 }

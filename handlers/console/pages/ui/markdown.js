@@ -27,14 +27,26 @@ function outsideLink(href, content) {
 
 /** @param {marked.Tokens.List} list */
 function renderList(list) {
-  const items = list.items.map((item) => h("li", {}, item.task && (item.checked ? "☑ " : "☐ "), renderAll(item.tokens)));
+  const items = list.items.map((item) =>
+    h("li", {}, item.task && (item.checked ? "☑ " : "☐ "), renderAll(item.tokens)),
+  );
   return list.ordered ? h("ol", { start: list.start }, items) : h("ul", {}, items);
 }
 
 /** @param {marked.Tokens.Table} table */
 function renderTable(table) {
-  const head = h("tr", {}, table.header.map((cell) => h("th", {}, renderAll(cell.tokens))));
-  const rows = table.rows.map((cells) => h("tr", {}, cells.map((cell) => h("td", {}, renderAll(cell.tokens)))));
+  const head = h(
+    "tr",
+    {},
+    table.header.map((cell) => h("th", {}, renderAll(cell.tokens))),
+  );
+  const rows = table.rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h("td", {}, renderAll(cell.tokens))),
+    ),
+  );
   return h("div", { class: "table", tabindex: 0 }, h("table", {}, h("thead", {}, head), h("tbody", {}, rows)));
 }
 

@@ -9,5 +9,10 @@ import { words } from "./format.js";
  * @param {Content} body
  */
 export function message(role, about, body) {
-  return h("article", { class: "message", "data-role": role }, h("header", {}, h("strong", {}, words(role)), about), body);
+  return h(
+    "article",
+    { class: "message", "data-role": role },
+    h("header", {}, h("strong", {}, words(role)), about),
+    body,
+  );
 }

@@ -54,7 +54,12 @@ export const preformatted = (text) => h("pre", { class: "code", tabindex: 0 }, t
  * Small facts, with dots between them.
  * @param {...(Node | string | false | null | undefined)} items
  */
-export const byline = (...items) => h("div", "byline", items.map((item) => item && h("span", {}, item)));
+export const byline = (...items) =>
+  h(
+    "div",
+    "byline",
+    items.map((item) => item && h("span", {}, item)),
+  );
 
 /**
  * A sentence in which `backticks` mark commands, as in the Host's messages.
@@ -111,7 +116,11 @@ export const columns = (main, side) => h("div", "columns", stack(main), stack(si
  */
 export function facts(values) {
   const given = Object.entries(values).filter(([, value]) => value || value === 0);
-  return h("dl", "facts", given.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]));
+  return h(
+    "dl",
+    "facts",
+    given.map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+  );
 }
 
 /**
@@ -119,7 +128,11 @@ export function facts(values) {
  * @param {Record<string, Content>} values
  */
 export function figures(values) {
-  return h("dl", "figures", Object.entries(values).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  return h(
+    "dl",
+    "figures",
+    Object.entries(values).map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 }
 
 /**
@@ -128,7 +141,12 @@ export function figures(values) {
  */
 export function notice(tone, ...content) {
   const symbol = icon(tone === "good" ? "check" : tone === "warn" || tone === "bad" ? "alert" : "info");
-  return h("div", { class: `notice ${tone}`, role: tone === "bad" ? "alert" : null }, symbol, h("div", "grow", ...content));
+  return h(
+    "div",
+    { class: `notice ${tone}`, role: tone === "bad" ? "alert" : null },
+    symbol,
+    h("div", "grow", ...content),
+  );
 }
 
 /**
@@ -184,8 +202,20 @@ export function field(label, control, help) {
  */
 export function select(choices, chosen) {
   const pairs = choices.map((choice) => (typeof choice === "string" ? [choice, choice] : choice));
-  return h("select", {}, pairs.map(([value, name]) => h("option", { value, selected: value === chosen }, name)));
+  return h(
+    "select",
+    {},
+    pairs.map(([value, name]) => h("option", { value, selected: value === chosen }, name)),
+  );
 }
+
+/**
+ * A link that looks like a button.
+ * @param {string} href
+ * @param {string} name
+ * @param {"primary"} [kind]
+ */
+export const buttonLink = (href, name, kind) => h("a", { href, class: `button ${kind ?? ""}` }, name);
 
 /**
  * @template Row
@@ -198,7 +228,12 @@ export function select(choices, chosen) {
  * @param {readonly Column<Row>[]} fields
  * @param {Row} item
  */
-export const tableRow = (fields, item) => h("tr", {}, fields.map(({ cell, kind }) => h("td", kind, cell(item))));
+export const tableRow = (fields, item) =>
+  h(
+    "tr",
+    {},
+    fields.map(({ cell, kind }) => h("td", kind, cell(item))),
+  );
 
 /**
  * @template Row
@@ -207,7 +242,22 @@ export const tableRow = (fields, item) => h("tr", {}, fields.map(({ cell, kind }
  * @param {readonly Row[] | HTMLTableSectionElement} rows
  */
 export function table(label, fields, rows) {
-  const head = h("thead", {}, h("tr", {}, fields.map(({ name, kind }) => h("th", { scope: "col", class: kind }, name))));
-  const body = rows instanceof Element ? rows : h("tbody", {}, rows.map((item) => tableRow(fields, item)));
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      fields.map(({ name, kind }) => h("th", { scope: "col", class: kind }, name)),
+    ),
+  );
+  const body =
+    rows instanceof Element
+      ? rows
+      : h(
+          "tbody",
+          {},
+          rows.map((item) => tableRow(fields, item)),
+        );
   return h("div", { class: "table", tabindex: 0, role: "group", "aria-label": label }, h("table", {}, head, body));
 }

@@ -6,7 +6,19 @@ import { host } from "../../shell/api.js";
 import { path, poll } from "../../shell/visit.js";
 import { h, keptList, region } from "../../ui/dom.js";
 import { compact, duration, plural } from "../../ui/format.js";
-import { badge, blank, byline, card, figures, link, pageHeader, table, tableRow, when } from "../../ui/widgets.js";
+import {
+  badge,
+  blank,
+  buttonLink,
+  byline,
+  card,
+  figures,
+  link,
+  pageHeader,
+  table,
+  tableRow,
+  when,
+} from "../../ui/widgets.js";
 import { listChanges } from "../tasks/changes.js";
 import { hasEnded, kindNames, runControls, standing } from "./controls.js";
 
@@ -25,13 +37,16 @@ const groups = {
 
 /** @param {Entry} entry */
 function nameCell({ id, name, kind, harness, last_event }) {
-  return [h("a", { href: path`/app/board/${id}`, class: "title" }, name), byline(kindNames[kind], id, harness, last_event)];
+  return [
+    h("a", { href: path`/app/board/${id}`, class: "title clamp" }, name),
+    byline(kindNames[kind], id, harness, last_event),
+  ];
 }
 
 /** @param {Entry} entry */
 function actionsCell(entry) {
   const step = entry.changes > 0 ? "Review" : entry.waiting_on === "input" && "Answer";
-  return h("div", "row end", runControls(entry), step && h("a", { href: path`/app/board/${entry.id}`, class: "button primary" }, step));
+  return h("div", "row end", runControls(entry), step && buttonLink(path`/app/board/${entry.id}`, step, "primary"));
 }
 
 /** @param {Entry} entry */
@@ -43,7 +58,10 @@ function tokensCell({ tokens, tokens_claimed }) {
 /** @type {Column<Entry>[]} */
 const leading = [
   { name: "Session", kind: "wide", cell: nameCell },
-  { name: "State", cell: (it) => (it.changes > 0 ? badge(`${plural(it.changes, "change")} to review`, "warn") : standing(it)) },
+  {
+    name: "State",
+    cell: (it) => (it.changes > 0 ? badge(`${plural(it.changes, "change")} to review`, "warn") : standing(it)),
+  },
   { name: "Started", kind: "minor", cell: ({ started_ts }) => when(started_ts && started_ts * 1000) },
 ];
 
@@ -69,7 +87,12 @@ function group(title) {
 /** @param {Record<string, number>} totals */
 function overview(totals) {
   if (Object.values(totals).some(Boolean)) return figures(totals);
-  return blank("board", "Nothing has run yet", "Tasks and workflow runs appear here as they start.", link("/app/tasks", "Start a task"));
+  return blank(
+    "board",
+    "Nothing has run yet",
+    "Tasks and workflow runs appear here as they start.",
+    link("/app/tasks", "Start a task"),
+  );
 }
 
 /** @param {Visit} visit */
@@ -89,6 +112,10 @@ export default async function board({ signal }) {
     });
     totals.show(Object.fromEntries(sizes));
   });
-  const start = h("a", { href: "/app/tasks", class: "button primary" }, "New task");
-  return [pageHeader("Board", "What this Host is doing, and what waits for you.", start), totals.element, sections.map((it) => it.element)];
+  const start = buttonLink("/app/tasks", "New task", "primary");
+  return [
+    pageHeader("Board", "What this Host is doing, and what waits for you.", start),
+    totals.element,
+    sections.map((it) => it.element),
+  ];
 }

@@ -46,7 +46,8 @@ export function runControls(session) {
   if (session.kind !== "workflow_run" || hasEnded(session)) return [];
   const isScheduled = state === "suspended" && session.suspend_kind === "entry_time_gate";
   return [
-    state === "running" && button("Pause", () => steer(host.pauseRun({ id }), `${id} pauses after this step.`), { icon: "pause" }),
+    state === "running" &&
+      button("Pause", () => steer(host.pauseRun({ id }), `${id} pauses after this step.`), { icon: "pause" }),
     state === "paused" && button("Resume", () => steer(host.resumeRun({ id }), `Resumed ${id}.`), { icon: "play" }),
     isScheduled && button("Run now", () => steer(host.runNow({ id }), `Started a cycle of ${id}.`), { icon: "play" }),
     button("Cancel", () => confirmCancel(session)),

@@ -11,14 +11,27 @@ import { hasStatus } from "../../ui/errors.js";
 import { dateTime, duration, plain } from "../../ui/format.js";
 import { markdown } from "../../ui/markdown.js";
 import { schemaFields } from "../../ui/schema-form.js";
-import { card, code, field, loading, muted, notice, sentence, stack, stateBadge, table, when } from "../../ui/widgets.js";
+import {
+  card,
+  code,
+  field,
+  loading,
+  muted,
+  notice,
+  sentence,
+  stack,
+  stateBadge,
+  table,
+  when,
+} from "../../ui/widgets.js";
 import { workflowGraph } from "../workflows/outline.js";
 import { startRun, traceOf } from "../workflows/traces.js";
 
 /** @typedef {RunDetail & Detail} Run */
 
 /** @param {Run} run */
-export const retryButton = ({ id, name }) => button("Retry", () => startRun(name, { retried_from: id }), { icon: "play" });
+export const retryButton = ({ id, name }) =>
+  button("Retry", () => startRun(name, { retried_from: id }), { icon: "play" });
 
 /**
  * The state of each step. Of a run whose events this tab has not seen, the Host tells only where it is; a step that
@@ -52,7 +65,8 @@ function stepStates({ id, step_records, progress, gates = [] }, { steps = [], ed
 function inputGate(id, { description, shows = [], input_schema }) {
   const { fields, values } = schemaFields(/** @type {InputSchema | undefined} */ (input_schema));
   const exhibits = shows.map(({ step, output, truncated }) =>
-    h("div", "exhibit", muted(`From ${step}${truncated ? ", cut short" : ""}`), markdown(output)));
+    h("div", "exhibit", muted(`From ${step}${truncated ? ", cut short" : ""}`), markdown(output)),
+  );
   const work = () => host.resumeRun({ id, body: { inputs: values() } }).then(changed);
   return stack(description && h("p", {}, description), exhibits, form({ fields, submit: "Continue", work }));
 }
@@ -78,7 +92,8 @@ function gateCards({ id, gates, hasForm }) {
     if (gate === answerable) return inputGate(id, gate);
     if (gate.kind === "event") return eventGate(gate.event ?? "");
     if (gate.due_ms) return h("p", {}, "Due ", when(gate.due_ms), `, on ${dateTime(gate.due_ms)}.`);
-    if (gate.kind === "value") return h("p", {}, "Opens when ", code(gate.tool), " gives a match for ", code(gate.matches), ".");
+    if (gate.kind === "value")
+      return h("p", {}, "Opens when ", code(gate.tool), " gives a match for ", code(gate.matches), ".");
     return h("p", {}, "Its form comes once the work before it has settled.");
   }
   return shut.map((gate) => card(`Waiting at ${gate.step}`, body(gate)));
@@ -88,25 +103,46 @@ function gateCards({ id, gates, hasForm }) {
 function outcomeCards({ state, progress, error, needs_root, result, last_result, step_records }) {
   const isWorking = state === "running" && progress?.step && !progress.pending?.length;
   return [
-    needs_root && notice("warn", "This run belongs to another folder. Start the Host with ", code(`--root ${needs_root}`), "."),
-    state === "paused" && notice("warn", "Paused. ", progress?.resumes_at_ms && ["It goes on by itself ", when(progress.resumes_at_ms), "."]),
+    needs_root &&
+      notice("warn", "This run belongs to another folder. Start the Host with ", code(`--root ${needs_root}`), "."),
+    state === "paused" &&
+      notice(
+        "warn",
+        "Paused. ",
+        progress?.resumes_at_ms && ["It goes on by itself ", when(progress.resumes_at_ms), "."],
+      ),
     isWorking && loading(`Running ${progress.step}…`),
     error && notice("bad", sentence(error)),
     result && card("Result", markdown(result)),
     last_result && card("Latest cycle", markdown(last_result)),
-    step_records?.length ? card("Steps", table("Steps", [
-      { name: "Step", kind: "wide", cell: (step) => [step.id, Boolean(step.error) && h("div", "muted", plain(step.error))] },
-      { name: "Outcome", cell: (step) => stateBadge(step.ok ? "completed" : "failed") },
-      { name: "Retries", kind: "number", cell: (step) => step.retries ?? 0 },
-      { name: "Took", kind: "number", cell: (step) => duration(step.ms) },
-    ], step_records)) : null,
+    step_records?.length
+      ? card(
+          "Steps",
+          table(
+            "Steps",
+            [
+              {
+                name: "Step",
+                kind: "wide",
+                cell: (step) => [step.id, Boolean(step.error) && h("div", "muted", plain(step.error))],
+              },
+              { name: "Outcome", cell: (step) => stateBadge(step.ok ? "completed" : "failed") },
+              { name: "Retries", kind: "number", cell: (step) => step.retries ?? 0 },
+              { name: "Took", kind: "number", cell: (step) => duration(step.ms) },
+            ],
+            step_records,
+          ),
+        )
+      : null,
   ];
 }
 
 /** @param {Run} first */
 export async function runPanels({ id, name }) {
   /** @type {Workflow} */
-  const workflow = await shaped(host.getWorkflow({ name }).catch((error) => (hasStatus(error, 404) ? { name } : Promise.reject(error))));
+  const workflow = await shaped(
+    host.getWorkflow({ name }).catch((error) => (hasStatus(error, 404) ? { name } : Promise.reject(error))),
+  );
   const drawing = workflow.steps && workflowGraph(workflow);
   const [gates, outcome] = [region(gateCards), region(outcomeCards)];
   const trace = traceOf(id);

@@ -9,7 +9,19 @@ import { h, region } from "../../ui/dom.js";
 import { hasStatus } from "../../ui/errors.js";
 import { count, duration, plain, words } from "../../ui/format.js";
 import { markdown } from "../../ui/markdown.js";
-import { backLink, byline, card, columns, facts, link, notice, pageHeader, sentence, stateBadge, when } from "../../ui/widgets.js";
+import {
+  backLink,
+  byline,
+  card,
+  columns,
+  facts,
+  link,
+  notice,
+  pageHeader,
+  sentence,
+  stateBadge,
+  when,
+} from "../../ui/widgets.js";
 import { changeList, listChanges } from "../tasks/changes.js";
 import { hasEnded, kindNames, runControls, standing } from "./controls.js";
 import { retryButton, runPanels } from "./run.js";
@@ -32,16 +44,23 @@ async function findElsewhere(id) {
  * @param {string} id
  * @returns {Promise<Detail>}
  */
-const find = (id) => shaped(/^r\d/.test(id) ? host.getRun({ id }) : /^t\d/.test(id) ? host.getTask({ id }) : findElsewhere(id));
+const find = (id) =>
+  shaped(/^r\d/.test(id) ? host.getRun({ id }) : /^t\d/.test(id) ? host.getTask({ id }) : findElsewhere(id));
 
 /** @param {string} id */
-const receiptOf = (id) => host.getWorkReceipt({ id }).catch((error) => (hasStatus(error, 404) ? null : Promise.reject(error)));
+const receiptOf = (id) =>
+  host.getWorkReceipt({ id }).catch((error) => (hasStatus(error, 404) ? null : Promise.reject(error)));
 
 /** @param {Detail} session */
 function header(session) {
   const { id, name, kind, outcome, started_ts } = session;
   const origin = kind === "workflow_run" ? link(path`/app/workflows/${name}`, "Workflow") : kindNames[kind];
-  const summary = byline(outcome ? stateBadge(outcome) : standing(session), origin, id, when(started_ts && started_ts * 1000));
+  const summary = byline(
+    outcome ? stateBadge(outcome) : standing(session),
+    origin,
+    id,
+    when(started_ts && started_ts * 1000),
+  );
   return pageHeader(name, summary, runControls(session), outcome === "failed" && retryButton(session));
 }
 
@@ -78,15 +97,20 @@ function detailsCard({ ms, cwd, client, harness, last_event, wrapper_cycle, inpu
 function receiptCard(receipt) {
   if (!receipt) return null;
   const { outcome, end_reason, ended_ts, route, tokens, reporter, evidence } = receipt;
-  return card("Receipt", facts({
-    Outcome: outcome ? stateBadge(outcome) : "Unknown",
-    Reason: end_reason,
-    Ended: when(ended_ts * 1000),
-    Model: route?.model,
-    Tokens: tokens && `${count(tokens.prompt ?? 0)} in, ${count(tokens.completion ?? 0)} out`,
-    "Reported by": reporter === "host" ? "The Host" : "Its client",
-    ...Object.fromEntries(Object.entries(evidence ?? {}).map(([name, value]) => [words(name.replace("ops_", "changes_")), plain(value)])),
-  }));
+  return card(
+    "Receipt",
+    facts({
+      Outcome: outcome ? stateBadge(outcome) : "Unknown",
+      Reason: end_reason,
+      Ended: when(ended_ts * 1000),
+      Model: route?.model,
+      Tokens: tokens && `${count(tokens.prompt ?? 0)} in, ${count(tokens.completion ?? 0)} out`,
+      "Reported by": reporter === "host" ? "The Host" : "Its client",
+      ...Object.fromEntries(
+        Object.entries(evidence ?? {}).map(([name, value]) => [words(name.replace("ops_", "changes_")), plain(value)]),
+      ),
+    }),
+  );
 }
 
 /** @param {Visit} visit */
@@ -106,5 +130,9 @@ export default async function session({ id, signal }) {
   });
   const side = [run?.graph, details.element, receipt.element];
   const hasWork = run || first.turn;
-  return [backLink("/app/board", "Board"), top.element, hasWork ? columns([changes.element, turn.element, run?.main], side) : side];
+  return [
+    backLink("/app/board", "Board"),
+    top.element,
+    hasWork ? columns([changes.element, turn.element, run?.main], side) : side,
+  ];
 }

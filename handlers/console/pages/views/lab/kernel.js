@@ -15,7 +15,8 @@ import { benchCard, findingNotices, parityCard, partsOrExcuse } from "./measures
 /** @param {string[]} lines the compiler's */
 function compilerFindings(lines) {
   return lines.flatMap((text) => {
-    const [, line, column, severity, message] = /^[^:]*(?:\.c|<stdin>):(\d+):(\d+): (?:fatal )?(error|warning): (.*)/.exec(text) ?? [];
+    const [, line, column, severity, message] =
+      /^[^:]*(?:\.c|<stdin>):(\d+):(\d+): (?:fatal )?(error|warning): (.*)/.exec(text) ?? [];
     return severity && message ? [{ line: Number(line), column: Number(column), severity, message }] : [];
   });
 }
@@ -33,7 +34,15 @@ function bindCard({ name, findings, bindable, fault }, slots, chosen) {
     fill(outcome, notice("good", `Bound ${name}. The model's next request uses it.`));
   }
   const refusal = notice("warn", fault ?? "It cannot be bound until it passes parity. Mend it, and register it again.");
-  return card(`Registered ${name}`, h("div", "stack", findingNotices(findings), bindable ? form({ fields: [field("Where", where), outcome], submit: "Bind", work }) : refusal));
+  return card(
+    `Registered ${name}`,
+    h(
+      "div",
+      "stack",
+      findingNotices(findings),
+      bindable ? form({ fields: [field("Where", where), outcome], submit: "Bind", work }) : refusal,
+    ),
+  );
 }
 
 /** @param {Visit} visit */

@@ -13,17 +13,24 @@ import { blank, card, muted, notice, stack } from "../../ui/widgets.js";
  * @returns {Promise<Parts | HTMLElement>}
  */
 export function partsOrExcuse() {
-  return shaped(host.listParts().catch((error) => {
-    if (!hasStatus(error, 503)) throw error;
-    return blank("lab", "The lab is not available", messageOf(error));
-  }));
+  return shaped(
+    host.listParts().catch((error) => {
+      if (!hasStatus(error, 503)) throw error;
+      return blank("lab", "The lab is not available", messageOf(error));
+    }),
+  );
 }
 
 /** @param {Finding[]} findings */
-export const findingNotices = (findings) => findings.map(({ passed, message }) => notice(passed ? "good" : "bad", message));
+export const findingNotices = (findings) =>
+  findings.map(({ passed, message }) => notice(passed ? "good" : "bad", message));
 
 export function parityCard() {
-  const result = h("div", "stack", muted("Compares the kernels in charge with llama.cpp's own ops, on real activations."));
+  const result = h(
+    "div",
+    "stack",
+    muted("Compares the kernels in charge with llama.cpp's own ops, on real activations."),
+  );
   async function work() {
     /** @type {Parity} */
     const { passed, findings } = await shaped(host.runParity());
@@ -37,9 +44,16 @@ function benchResult({ stock, bound, speedup, context_length, rounds, kernels })
   const range = `Stock ran at ${stock.min.toFixed(1)} to ${stock.max.toFixed(1)}, and bound at ${bound.min.toFixed(1)} to ${bound.max.toFixed(1)}.`;
   return stack(
     h("p", "verdict", `${speedup.toFixed(2)} times as fast`),
-    barChart([{ label: "Stock", value: stock.tok_s }, { label: "Bound", value: bound.tok_s }], (value) => value.toFixed(1)),
+    barChart(
+      [
+        { label: "Stock", value: stock.tok_s },
+        { label: "Bound", value: bound.tok_s },
+      ],
+      (value) => value.toFixed(1),
+    ),
     muted(`Tokens a second: the median of ${rounds} rounds, after ${count(context_length)} tokens. ${range}`),
-    kernels.length === 0 && notice("neutral", "None of your kernels is bound, so the difference is noise."));
+    kernels.length === 0 && notice("neutral", "None of your kernels is bound, so the difference is noise."),
+  );
 }
 
 export function benchCard() {

@@ -24,8 +24,11 @@ function edgesAmong(nodes, whole) {
   const shown = new Set(nodes.map(({ id }) => id));
   const passed = new Set(whole.nodes.filter(({ op_kind }) => RESHAPING.has(op_kind)).map(({ id }) => id));
   /** @type {(id: string) => string[]} */
-  const sources = (id) => whole.edges.filter(({ to }) => to === id).flatMap(({ from }) => (passed.has(from) ? sources(from) : [from]));
-  return nodes.flatMap(({ id }) => [...new Set(sources(id))].filter((from) => shown.has(from)).map((from) => ({ from, to: id })));
+  const sources = (id) =>
+    whole.edges.filter(({ to }) => to === id).flatMap(({ from }) => (passed.has(from) ? sources(from) : [from]));
+  return nodes.flatMap(({ id }) =>
+    [...new Set(sources(id))].filter((from) => shown.has(from)).map((from) => ({ from, to: id })),
+  );
 }
 
 /**
@@ -61,7 +64,11 @@ function layers(whole, parts) {
   }
   return [...groups].map(([title, nodes]) => {
     const bound = nodes.filter(({ binding }) => binding).length;
-    const summary = [h("strong", "grow", title), bound > 0 && badge(`${bound} bound`, "good"), muted(plural(nodes.length, "op"))];
+    const summary = [
+      h("strong", "grow", title),
+      bound > 0 && badge(`${bound} bound`, "good"),
+      muted(plural(nodes.length, "op")),
+    ];
     return fold(summary, () => layerGraph(title, nodes, whole, parts));
   });
 }
@@ -69,7 +76,14 @@ function layers(whole, parts) {
 /** @param {Parts} parts */
 function opsCard({ components }) {
   const items = components.map(({ op, slots, bound }) =>
-    h("li", "row", h("span", "grow mono", link(path`/app/lab/${op}`, op)), bound > 0 && badge(`${bound} bound`, "good"), muted(plural(slots, "slot"))));
+    h(
+      "li",
+      "row",
+      h("span", "grow mono", link(path`/app/lab/${op}`, op)),
+      bound > 0 && badge(`${bound} bound`, "good"),
+      muted(plural(slots, "slot")),
+    ),
+  );
   return card("Ops", h("ul", "list", items));
 }
 
@@ -78,8 +92,18 @@ function kernelsCard({ kernels, components }) {
   if (kernels.length === 0) return null;
   const clear = () => host.clearBindings().then(() => (toast("The built-in kernels are in charge again."), reload()));
   const items = kernels.map(({ name, op, verdict, fault }) =>
-    h("li", "row", h("div", "grow", link(path`/app/lab/${op}?kernel=${name}`, name), byline(op, fault)), stateBadge(fault ? "broken" : verdict)));
-  return card("Your kernels", h("ul", "list", items), components.some(({ bound }) => bound > 0) && button("Unbind all", clear));
+    h(
+      "li",
+      "row",
+      h("div", "grow", link(path`/app/lab/${op}?kernel=${name}`, name), byline(op, fault)),
+      stateBadge(fault ? "broken" : verdict),
+    ),
+  );
+  return card(
+    "Your kernels",
+    h("ul", "list", items),
+    components.some(({ bound }) => bound > 0) && button("Unbind all", clear),
+  );
 }
 
 export default async function model() {
@@ -89,7 +113,15 @@ export default async function model() {
   const whole = await shaped(host.getGraph());
   const { path: file, architecture } = parts.model;
   return [
-    pageHeader("Lab", byline(file.split("/").at(-1), architecture, "Unfold a layer, and pick an op to replace it with your own C.")),
-    columns(card("What the model computes for one token", h("div", "layers", layers(whole, parts))), [opsCard(parts), kernelsCard(parts), parityCard(), benchCard()]),
+    pageHeader(
+      "Lab",
+      byline(file.split("/").at(-1), architecture, "Unfold a layer, and pick an op to replace it with your own C."),
+    ),
+    columns(card("What the model computes for one token", h("div", "layers", layers(whole, parts))), [
+      opsCard(parts),
+      kernelsCard(parts),
+      parityCard(),
+      benchCard(),
+    ]),
   ];
 }

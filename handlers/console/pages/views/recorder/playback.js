@@ -8,7 +8,19 @@ import { h } from "../../ui/dom.js";
 import { plural } from "../../ui/format.js";
 import { markdown } from "../../ui/markdown.js";
 import { message } from "../../ui/message.js";
-import { backLink, badge, blank, byline, card, columns, fold, notice, pageHeader, preformatted } from "../../ui/widgets.js";
+import {
+  backLink,
+  badge,
+  blank,
+  buttonLink,
+  byline,
+  card,
+  columns,
+  fold,
+  notice,
+  pageHeader,
+  preformatted,
+} from "../../ui/widgets.js";
 import { rackName } from "./racks.js";
 
 /** @typedef {{ session_key: string, turns: number, gaps: number }} Conversation */
@@ -49,8 +61,10 @@ function lineView({ seq, event_id, gap, model, status, role, text }, previous) {
   if (gap) return notice("warn", h("strong", {}, `Gap at turn ${seq}: `), `${gapCauses[gap] ?? gap}.`);
   const isFolded = role === "tool" || role === "system";
   return [
-    event_id !== previous?.event_id && h("div", "divider", byline(`Turn ${seq}`, model, status !== "served" && status && badge(status, "bad"))),
-    role && message(role, null, isFolded ? fold((text ?? "").slice(0, 120), () => preformatted(text)) : markdown(text ?? "")),
+    event_id !== previous?.event_id &&
+      h("div", "divider", byline(`Turn ${seq}`, model, status !== "served" && status && badge(status, "bad"))),
+    role &&
+      message(role, null, isFolded ? fold((text ?? "").slice(0, 120), () => preformatted(text)) : markdown(text ?? "")),
   ];
 }
 
@@ -69,25 +83,48 @@ async function conversation(rack, key, from) {
   });
   // The next page starts with the turn that this one may have cut.
   const next = meta.truncated && Math.max(data.at(-1)?.seq ?? 0, (data[0]?.seq ?? 0) + 1);
-  return h("div", "transcript",
+  return h(
+    "div",
+    "transcript",
     data.map((line, index) => lineView(line, data[index - 1])),
-    next !== false && next !== undefined && h("a", { href: here({ from: next }), class: "button" }, "Later turns"));
+    next !== false && next !== undefined && buttonLink(here({ from: next }), "Later turns"),
+  );
 }
 
 /** @param {Visit} visit */
 export default async function playback({ id, query }) {
   /** @type {{ data: Conversation[], meta: MetaDetails }} */
-  const { data, meta } = await transcript({ measures: ["turns", "gaps"], dimensions: ["session_key"], filters: equals("rack_id", id) });
+  const { data, meta } = await transcript({
+    measures: ["turns", "gaps"],
+    dimensions: ["session_key"],
+    filters: equals("rack_id", id),
+  });
   const chosen = query.get("session") ?? data[0]?.session_key;
   const choices = data.map(({ session_key, turns, gaps }) =>
-    h("li", {}, h("a", { href: here({ session: session_key, from: null }), "aria-current": session_key === chosen && "true" },
-      h("span", "title", session_key), byline(plural(turns, "turn"), gaps > 0 && plural(gaps, "gap")))));
+    h(
+      "li",
+      {},
+      h(
+        "a",
+        { href: here({ session: session_key, from: null }), "aria-current": session_key === chosen && "true" },
+        h("span", "title", session_key),
+        byline(plural(turns, "turn"), gaps > 0 && plural(gaps, "gap")),
+      ),
+    ),
+  );
   return [
     backLink("/app/recorder", "Recorder"),
     pageHeader(rackName(id), "Secrets were redacted before anything was stored."),
     meta.warnings.map((warning) => notice("warn", warning)),
     chosen === undefined
-      ? blank("record", "This rack is empty", "Turns appear here once a program sends them with the rack's write token.")
-      : columns(await conversation(id, chosen, Number(query.get("from")) || 0), card("Conversations", h("ul", "choices", choices))),
+      ? blank(
+          "record",
+          "This rack is empty",
+          "Turns appear here once a program sends them with the rack's write token.",
+        )
+      : columns(
+          await conversation(id, chosen, Number(query.get("from")) || 0),
+          card("Conversations", h("ul", "choices", choices)),
+        ),
   ];
 }

@@ -4,11 +4,26 @@
 /** @import { Visit } from "../../shell/visit.js" */
 import { dataOf, host } from "../../shell/api.js";
 import { changed, path, poll } from "../../shell/visit.js";
-import { ask, button, copyButton, tell, toast } from "../../ui/actions.js";
+import { ask, button, copy, tell, toast } from "../../ui/actions.js";
 import { meter } from "../../ui/charts.js";
 import { h, keptList, region } from "../../ui/dom.js";
 import { bytes, count, plural } from "../../ui/format.js";
-import { blank, card, facts, field, notice, pageHeader, preformatted, row, select, sentence, stack, stateBadge, when } from "../../ui/widgets.js";
+import {
+  blank,
+  buttonLink,
+  card,
+  facts,
+  field,
+  notice,
+  pageHeader,
+  preformatted,
+  row,
+  select,
+  sentence,
+  stack,
+  stateBadge,
+  when,
+} from "../../ui/widgets.js";
 
 /** @typedef {RecorderRackList["racks"][number] & RackNotes} Rack */
 
@@ -19,19 +34,33 @@ export const rackName = (id) => id.replace(/^rack_/, "");
 
 /** @param {RecorderGrant} grant */
 function showGrant({ rack_id, consent_line, write_token = "", token_rotated }) {
-  tell(`${rackName(rack_id)} is armed`,
+  tell(
+    `${rackName(rack_id)} is armed`,
     notice("warn", consent_line),
     h("p", {}, "This is its write token. It is shown only now.", token_rotated && " The old one no longer works."),
     preformatted(write_token),
-    row(copyButton("Copy the token", write_token)));
+    row(button("Copy the token", () => copy(write_token), { icon: "copy" })),
+  );
 }
 
 /** @param {Rack} [rack] */
 function askToArm(rack) {
   const name = h("input", { required: true, maxlength: 64, pattern: "(rack_)?[a-z0-9\\-]+", value: rack?.rack_id });
   const days = h("input", { type: "number", min: 1, value: rack?.policy.days, placeholder: "30" });
-  const size = h("input", { type: "number", min: 0, step: "any", value: rack?.policy.max_bytes && rack.policy.max_bytes / MIB, placeholder: "2048" });
-  const results = select([["false", "Cut to 16 KiB"], ["true", "Whole"]], String(rack?.tool_io_full));
+  const size = h("input", {
+    type: "number",
+    min: 0,
+    step: "any",
+    value: rack?.policy.max_bytes && rack.policy.max_bytes / MIB,
+    placeholder: "2048",
+  });
+  const results = select(
+    [
+      ["false", "Cut to 16 KiB"],
+      ["true", "Whole"],
+    ],
+    String(rack?.tool_io_full),
+  );
   ask(rack ? `Arm ${rackName(rack.rack_id)} again` : "Arm a rack", {
     fields: [
       !rack && field("Name", name, "Lower-case letters, digits and dashes."),
@@ -44,8 +73,18 @@ function askToArm(rack) {
       const rack_id = `rack_${rackName(name.value)}`;
       if (!rack && (await listRacks()).some((it) => it.rack_id === rack_id))
         throw new Error("There is a rack of that name. Arm it from its own card, which keeps its limits.");
-      const policy = { ...(days.value && { days: days.valueAsNumber }), ...(size.value && { max_bytes: Math.round(size.valueAsNumber * MIB) }) };
-      showGrant(await dataOf(host.recorderArm({ rack_id, body: { armed: "true", policy, tool_io_full: results.value === "true" ? "true" : "false" } })));
+      const policy = {
+        ...(days.value && { days: days.valueAsNumber }),
+        ...(size.value && { max_bytes: Math.round(size.valueAsNumber * MIB) }),
+      };
+      showGrant(
+        await dataOf(
+          host.recorderArm({
+            rack_id,
+            body: { armed: "true", policy, tool_io_full: results.value === "true" ? "true" : "false" },
+          }),
+        ),
+      );
       changed();
     },
   });
@@ -64,7 +103,11 @@ function askToPurge({ rack_id, turns = 0 }) {
   const typed = h("input", { required: true, autocomplete: "off" });
   ask(`Purge ${name}?`, {
     fields: [
-      h("p", {}, `This destroys its ${plural(turns, "turn")}, its key and its write token. Nothing can bring them back.`),
+      h(
+        "p",
+        {},
+        `This destroys its ${plural(turns, "turn")}, its key and its write token. Nothing can bring them back.`,
+      ),
       field(`Type ${name} to confirm`, typed),
     ],
     submit: "Purge for good",
@@ -81,23 +124,37 @@ function askToPurge({ rack_id, turns = 0 }) {
 
 /** @param {Rack} rack */
 function rackCard(rack) {
-  const { rack_id, armed, health, detail, size_bytes, policy: { days, max_bytes = 0 }, turns = 0, gaps = 0 } = rack;
-  return card(rackName(rack_id), stack(
-    detail && notice(health === "broken" ? "bad" : "warn", sentence(detail)),
-    facts({
-      Turns: count(turns),
-      Gaps: count(gaps),
-      "Last turn": when(rack.last_ingest_ms) ?? "None yet",
-      Keeps: days && plural(days, "day"),
-      Size: `${bytes(size_bytes)} of ${bytes(max_bytes)}`,
-    }),
-    meter("Room used", size_bytes, max_bytes),
-    row(
-      h("a", { href: path`/app/recorder/${rack_id}`, class: "button" }, "Play back"),
-      button(armed ? "New token" : "Arm", () => askToArm(rack)),
-      armed && button("Disarm", () => disarm(rack)),
-      button("Purge", () => askToPurge(rack))),
-  ), stateBadge(health));
+  const {
+    rack_id,
+    armed,
+    health,
+    detail,
+    size_bytes,
+    policy: { days, max_bytes = 0 },
+    turns = 0,
+    gaps = 0,
+  } = rack;
+  return card(
+    rackName(rack_id),
+    stack(
+      detail && notice(health === "broken" ? "bad" : "warn", sentence(detail)),
+      facts({
+        Turns: count(turns),
+        Gaps: count(gaps),
+        "Last turn": when(rack.last_ingest_ms) ?? "None yet",
+        Keeps: days && plural(days, "day"),
+        Size: `${bytes(size_bytes)} of ${bytes(max_bytes)}`,
+      }),
+      meter("Room used", size_bytes, max_bytes),
+      row(
+        buttonLink(path`/app/recorder/${rack_id}`, "Play back"),
+        button(armed ? "New token" : "Arm", () => askToArm(rack)),
+        armed && button("Disarm", () => disarm(rack)),
+        button("Purge", () => askToPurge(rack)),
+      ),
+    ),
+    stateBadge(health),
+  );
 }
 
 /** @param {AbortSignal} [signal] */
@@ -111,12 +168,24 @@ async function listRacks(signal) {
 export default async function racks({ signal }) {
   const cards = h("div", "tiles roomy");
   const show = keptList(cards, rackCard);
-  const none = region((isEmpty) => Boolean(isEmpty) && blank("record", "Nothing is being recorded", "Arm a rack, and give its write token to the program whose turns it should keep."));
+  const none = region(
+    (isEmpty) =>
+      Boolean(isEmpty) &&
+      blank(
+        "record",
+        "Nothing is being recorded",
+        "Arm a rack, and give its write token to the program whose turns it should keep.",
+      ),
+  );
   await poll(signal, async () => {
     const all = await listRacks(signal);
     show(all);
     none.show(all.length === 0);
   });
   const arm = button("Arm a rack", () => askToArm(), { kind: "primary", icon: "plus" });
-  return [pageHeader("Recorder", "What agents and models said, redacted and encrypted on this machine.", arm), none.element, cards];
+  return [
+    pageHeader("Recorder", "What agents and models said, redacted and encrypted on this machine.", arm),
+    none.element,
+    cards,
+  ];
 }

@@ -21,8 +21,12 @@ async function approve({ id, summary, diff }) {
   /** @type {Outcome} */
   const { ok, output } = await shaped(host.approvePending({ id }));
   changed();
-  if (!diff && (output || ok === false)) return tell(ok === false ? "It ran, and failed" : "It ran", preformatted(output));
-  const undo = () => control().undoChange({ body: { id } }).then(() => toast(`Undid ${summary}.`));
+  if (!diff && (output || ok === false))
+    return tell(ok === false ? "It ran, and failed" : "It ran", preformatted(output));
+  const undo = () =>
+    control()
+      .undoChange({ body: { id } })
+      .then(() => toast(`Undid ${summary}.`));
   toast(`Approved: ${summary}`, "good", diff && button("Undo", undo));
 }
 
@@ -44,13 +48,30 @@ function discard({ id, summary }) {
 /** @param {Change} change */
 function changeCard(change) {
   const { id, summary, session, diff, args, truncated, in_doubt, added_lines, removed_lines } = change;
-  const size = diff && h("span", {}, h("span", "plus", `+${added_lines ?? 0}`), " ", h("span", "minus", `−${removed_lines ?? 0}`));
-  return h("article", "card change",
-    h("header", {},
-      h("div", "grow", h("h2", "mono", revealed(summary)), byline(id, link(path`/app/board/${session}`, session), size)),
-      row(button("Discard", () => discard(change)), button("Approve", () => approve(change), { kind: "primary", icon: "check" }))),
+  const size =
+    diff && h("span", {}, h("span", "plus", `+${added_lines ?? 0}`), " ", h("span", "minus", `−${removed_lines ?? 0}`));
+  return h(
+    "article",
+    "card change",
+    h(
+      "header",
+      {},
+      h(
+        "div",
+        "grow",
+        h("h2", "mono", revealed(summary)),
+        byline(id, link(path`/app/board/${session}`, session), size),
+      ),
+      row(
+        button("Discard", () => discard(change)),
+        button("Approve", () => approve(change), { kind: "primary", icon: "check" }),
+      ),
+    ),
     in_doubt && notice("warn", "This call never finished before, so it may already have had its effect."),
-    diff ? diffView(diff) : args !== undefined && preformatted(revealed(JSON.stringify(args, (_, it) => (typeof it === "bigint" ? String(it) : it), 2))),
+    diff
+      ? diffView(diff)
+      : args !== undefined &&
+          preformatted(revealed(JSON.stringify(args, (_, it) => (typeof it === "bigint" ? String(it) : it), 2))),
     truncated && notice("warn", "The diff is too long to show whole. Approving applies all of it."),
   );
 }

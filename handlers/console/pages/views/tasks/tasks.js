@@ -6,7 +6,21 @@ import { changed, path, poll } from "../../shell/visit.js";
 import { button, form } from "../../ui/actions.js";
 import { fill, h, region } from "../../ui/dom.js";
 import { errorNotice } from "../../ui/errors.js";
-import { blank, byline, card, columns, field, link, loading, muted, notice, pageHeader, select, sentence, stateBadge } from "../../ui/widgets.js";
+import {
+  blank,
+  byline,
+  card,
+  columns,
+  field,
+  link,
+  loading,
+  muted,
+  notice,
+  pageHeader,
+  select,
+  sentence,
+  stateBadge,
+} from "../../ui/widgets.js";
 import { changeList, listChanges } from "./changes.js";
 import { turnEvent } from "./turn.js";
 
@@ -25,14 +39,23 @@ async function follow(task, events, stop) {
   const [about, status, working] = [h("div"), h("div", "row"), loading("Working…")];
   const log = h("div", { class: "events", role: "log" });
   let outcome = "failed";
-  fill(status, button("Stop", () => stop.abort()));
-  started.prepend(h("article", "card",
-    h("header", {}, h("div", "grow", h("h2", "verbatim", task), about), status),
-    h("div", "card-body stack", log, working)));
+  fill(
+    status,
+    button("Stop", () => stop.abort()),
+  );
+  started.prepend(
+    h(
+      "article",
+      "card",
+      h("header", {}, h("div", "grow", h("h2", "verbatim", task), about), status),
+      h("div", "card-body stack", log, working),
+    ),
+  );
   running++;
   try {
     for await (const event of events) {
-      if (event.type === "start") fill(about, byline(link(path`/app/board/${event.task_id}`, event.task_id), `Agent ${event.agent}`));
+      if (event.type === "start")
+        fill(about, byline(link(path`/app/board/${event.task_id}`, event.task_id), `Agent ${event.agent}`));
       if (event.type === "answer") outcome = "completed";
       if (event.type === "pending") changed();
       log.append(turnEvent(event));
@@ -73,14 +96,21 @@ function composer(agents) {
 function toolItem({ name, state, unlock_hint, reason }) {
   const hint = unlock_hint ?? reason;
   const title = [h("span", "mono grow", name), stateBadge(state)];
-  return h("li", {}, hint ? h("details", {}, h("summary", "row", title), h("div", "help", sentence(hint))) : h("div", "row", title));
+  return h(
+    "li",
+    {},
+    hint ? h("details", {}, h("summary", "row", title), h("div", "help", sentence(hint))) : h("div", "row", title),
+  );
 }
 
 /** @param {Visit} visit */
 export default async function tasks({ signal }) {
   const [agents, tools, { model }] = await Promise.all([host.listProfiles(), host.toolCatalog(), host.hostInfo()]);
   const changes = changeList();
-  const idle = region((isIdle) => Boolean(isIdle) && blank("check", "Nothing to review", "Changes that agents stage wait here, as diffs."));
+  const idle = region(
+    (isIdle) =>
+      Boolean(isIdle) && blank("check", "Nothing to review", "Changes that agents stage wait here, as diffs."),
+  );
   await poll(signal, async () => {
     const staged = await listChanges(signal);
     changes.show(staged);

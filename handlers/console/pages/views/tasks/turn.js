@@ -13,7 +13,8 @@ import { code, muted, notice, sentence } from "../../ui/widgets.js";
  * @param {string} tone
  * @param {...Content} content
  */
-export const eventLine = (symbol, tone, ...content) => h("div", `event ${tone}`, icon(symbol), h("div", "grow", ...content));
+export const eventLine = (symbol, tone, ...content) =>
+  h("div", `event ${tone}`, icon(symbol), h("div", "grow", ...content));
 
 /** @param {TurnEvent} event */
 export function turnEvent(event) {
@@ -23,7 +24,12 @@ export function turnEvent(event) {
     case "tool_result":
       return eventLine(event.ok ? "check" : "close", event.ok ? "good" : "bad", muted(event.summary));
     case "denied":
-      return eventLine("lock", "warn", `Denied: ${event.action}`, event.fix && h("div", "muted", "To allow it: ", code(event.fix)));
+      return eventLine(
+        "lock",
+        "warn",
+        `Denied: ${event.action}`,
+        event.fix && h("div", "muted", "To allow it: ", code(event.fix)),
+      );
     case "pending":
       return eventLine("clock", "warn", `Staged as ${event.id}: ${event.summary}`);
     case "answer":

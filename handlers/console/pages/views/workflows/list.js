@@ -40,38 +40,63 @@ function askName(title, suggestion, create) {
 
 /** @param {Workflow} workflow */
 function storedTile({ name, description, steps, error, origin }) {
-  return h("li", "tile",
+  return h(
+    "li",
+    "tile",
     h("a", { href: path`/app/workflows/${name}`, class: "title" }, name),
     h("p", "muted grow", error ?? description),
-    byline(error ? badge("Broken", "bad") : steps && plural(steps.length, "step"), origin));
+    byline(error ? badge("Broken", "bad") : steps && plural(steps.length, "step"), origin),
+  );
 }
 
 /** @param {BuiltinWorkflow} builtin */
 function builtinTile({ name, description, steps }) {
   const fork = () => askName(`Fork ${name}`, name, (as) => host.forkWorkflow({ name, body: { as } }));
-  return h("li", "tile",
+  return h(
+    "li",
+    "tile",
     h("span", "title", name),
     h("p", "muted grow", description),
-    h("div", "row", h("div", "grow", byline(plural(steps, "step"))), button("Fork", fork, { label: `Fork ${name}` })));
+    h("div", "row", h("div", "grow", byline(plural(steps, "step"))), button("Fork", fork, { label: `Fork ${name}` })),
+  );
 }
 
 /** @param {RunRecord[]} runs */
 function runsCard(runs) {
-  return card("Latest runs", table("Latest runs", [
-    { name: "Run", kind: "wide", cell: (run) => link(path`/app/board/${run.run_id}`, `${run.workflow} ${run.run_id}`) },
-    { name: "Outcome", cell: (run) => stateBadge(run.outcome) },
-    { name: "Ended", kind: "minor", cell: (run) => when(run.ended_ts * 1000) },
-    { name: "Took", kind: "number", cell: (run) => run.ms !== undefined && duration(run.ms) },
-  ], runs.toSorted((a, b) => b.ended_ts - a.ended_ts).slice(0, RUNS_SHOWN)));
+  return card(
+    "Latest runs",
+    table(
+      "Latest runs",
+      [
+        {
+          name: "Run",
+          kind: "wide",
+          cell: (run) => link(path`/app/board/${run.run_id}`, `${run.workflow} ${run.run_id}`),
+        },
+        { name: "Outcome", cell: (run) => stateBadge(run.outcome) },
+        { name: "Ended", kind: "minor", cell: (run) => when(run.ended_ts * 1000) },
+        { name: "Took", kind: "number", cell: (run) => run.ms !== undefined && duration(run.ms) },
+      ],
+      runs.toSorted((a, b) => b.ended_ts - a.ended_ts).slice(0, RUNS_SHOWN),
+    ),
+  );
 }
 
 export default async function workflows() {
   /** @type {[Workflow[], { builtins: BuiltinWorkflow[] }, RunRecord[]]} */
-  const [stored, { builtins }, runs] = await shaped(Promise.all([host.listWorkflows(), host.listBuiltinWorkflows(), host.listWorkflowRuns()]));
+  const [stored, { builtins }, runs] = await shaped(
+    Promise.all([host.listWorkflows(), host.listBuiltinWorkflows(), host.listWorkflowRuns()]),
+  );
   const create = () => askName("New workflow", "", (name) => host.createWorkflow({ body: starter(name) }));
   return [
-    pageHeader("Workflows", "Steps that call agents and tools, wait at gates, and survive a restart.", button("New workflow", create, { kind: "primary", icon: "plus" })),
-    stored.length > 0 ? h("ul", "tiles", stored.map(storedTile)) : blank("flow", "No workflows yet", "Fork a built-in one, or write your own."),
+    pageHeader(
+      "Workflows",
+      "Steps that call agents and tools, wait at gates, and survive a restart.",
+      button("New workflow", create, { kind: "primary", icon: "plus" }),
+    ),
+    stored.length > 0
+      ? h("ul", "tiles", stored.map(storedTile))
+      : blank("flow", "No workflows yet", "Fork a built-in one, or write your own."),
     h("h2", "section", "Built in"),
     h("ul", "tiles", builtins.map(builtinTile)),
     runs.length > 0 && runsCard(runs),

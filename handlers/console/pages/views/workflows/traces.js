@@ -26,7 +26,9 @@ function record({ log, states }, event) {
   switch (event.type) {
     case "step_start":
       states.set(event.step, "running");
-      return log.append(eventLine("play", "", h("strong", {}, event.step), event.attempt > 1 && muted(` attempt ${event.attempt}`)));
+      return log.append(
+        eventLine("play", "", h("strong", {}, event.step), event.attempt > 1 && muted(` attempt ${event.attempt}`)),
+      );
     case "step_event":
       return log.append(h("div", "nested", turnEvent(event.event)));
     case "step_waiting":
@@ -35,9 +37,11 @@ function record({ log, states }, event) {
       return void states.set(event.step, "skipped");
     case "step_end":
       states.set(event.step, event.ok ? "done" : "failed");
-      return log.append(event.ok
-        ? eventLine("check", "good", muted(`${event.step} took ${duration(event.ms)}`))
-        : eventLine("close", "bad", `${event.step} failed`));
+      return log.append(
+        event.ok
+          ? eventLine("check", "good", muted(`${event.step} took ${duration(event.ms)}`))
+          : eventLine("close", "bad", `${event.step} failed`),
+      );
   }
 }
 

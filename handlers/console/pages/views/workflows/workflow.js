@@ -71,7 +71,9 @@ export default async function workflow({ id: name, signal }) {
   const draft = `workflow ${name}`;
   const { input, element, mark } = editor("Source", "toml", drafts.get(draft) ?? stored.source ?? "");
   const consent = region(consentSummary);
-  const drawing = region((/** @type {Workflow} */ it) => (it.steps ? workflowGraph(it).element : muted("Mend the errors and save to see it.")));
+  const drawing = region((/** @type {Workflow} */ it) =>
+    it.steps ? workflowGraph(it).element : muted("Mend the errors and save to see it."),
+  );
   const unsaved = h("div", "row");
   // A textarea has only line feeds.
   const isEdited = () => input.value !== (stored.source ?? "").replace(/\r\n?/g, "\n");
@@ -97,12 +99,14 @@ export default async function workflow({ id: name, signal }) {
   }
 
   async function save() {
-    stored = await shaped(host.updateWorkflow({ name, body: input.value }).catch((error) => {
-      const findings = isApiError(error, "updateWorkflow", 400) && error.body.findings;
-      if (!findings) throw error;
-      mark(/** @type {Finding[]} */ (findings));
-      throw new Error("Not saved: mend the errors under the editor first.");
-    }));
+    stored = await shaped(
+      host.updateWorkflow({ name, body: input.value }).catch((error) => {
+        const findings = isApiError(error, "updateWorkflow", 400) && error.body.findings;
+        if (!findings) throw error;
+        mark(/** @type {Finding[]} */ (findings));
+        throw new Error("Not saved: mend the errors under the editor first.");
+      }),
+    );
     drawing.show(stored);
     noteEdit();
     toast(`Saved ${name}.`);
@@ -124,7 +128,15 @@ export default async function workflow({ id: name, signal }) {
   await lint();
   return [
     backLink("/app/workflows", "Workflows"),
-    pageHeader(name, stored.description, button("Delete", () => askToDelete(name)), button("Run", run, { kind: "primary", icon: "play" })),
-    columns(card(`${name}.toml`, element, unsaved, button("Save", save)), [card("What it may do", consent.element), card("Graph", drawing.element)]),
+    pageHeader(
+      name,
+      stored.description,
+      button("Delete", () => askToDelete(name)),
+      button("Run", run, { kind: "primary", icon: "play" }),
+    ),
+    columns(card(`${name}.toml`, element, unsaved, button("Save", save)), [
+      card("What it may do", consent.element),
+      card("Graph", drawing.element),
+    ]),
   ];
 }
