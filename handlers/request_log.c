@@ -1,6 +1,7 @@
 #include "handlers/request_log.h"
 
 #include "engine/base/log.h"
+#include "handlers/console/pages.h"
 #include "handlers/listeners.h"
 
 /* No secret that the Host makes is shorter. */
@@ -19,8 +20,20 @@ static oa_str without_secrets(oa_str path, oa_str token, oa_arena *arena)
     return oa_buf_str(&shown);
 }
 
+/* An open console polls, and would drown every other line. */
+static bool is_routine(const oa_log_entry *entry)
+{
+    const oa_request *request = entry->request;
+    if (entry->status != 200 || request->listener != LISTENER_CONTROL || strcmp(request->method, "GET") != 0)
+        return false;
+    return oa_str_starts_with(request->path, CONSOLE_ASSETS) ||
+           oa_str_is(oa_exchange_header(entry->exchange, "x-conifer-client"), "console");
+}
+
 void request_log(void *context, const oa_log_entry *entry)
 {
+    if (is_routine(entry))
+        return;
     const listeners *self = context;
     const oa_request *request = entry->request;
     oa_arena arena = {0};

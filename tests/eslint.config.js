@@ -8,5 +8,7 @@ export default [
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.{ts,mts}"] })),
   { files: ["codegen/**/*.js", "generated/**/*.js"], languageOptions: { globals: globals["shared-node-browser"] } },
   { files: ["handlers/console/**/*.js"], languageOptions: { globals: globals.browser } },
+  // These hand functions to a browser.
+  { files: ["tests/handlers/console/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["tests/**/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -17,7 +17,7 @@ foreach(page IN LISTS pages)
 endforeach()
 
 # The clients share one runtime. tsconfig.json lays their folders over one another in the same way.
-foreach(prefix annotations browse canopy console control host search)
+foreach(prefix annotations browse canopy console control host intake search)
     embed(clients/${prefix}.js ${generated}/${prefix}/js/${prefix}.js ${PROJECT_BINARY_DIR}/contracts/${prefix}.stamp)
     list(APPEND generators ${prefix}_generated)
 endforeach()

@@ -4,8 +4,6 @@
 #include "handlers/gates/gates.h"
 #include "handlers/listeners.h"
 
-#define ASSETS "/app/assets/"
-
 /* Trusted Types without a policy: the browser refuses to turn any string into markup or script. */
 #define CONTENT_POLICY                                                                                               \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; " \
@@ -45,7 +43,7 @@ int console_serve(oa_exchange *exchange)
         oa_reply_header(exchange, "Allow", OA_STR("GET, HEAD"));
         return gate_refuse(exchange, 405, "the console's pages take GET and HEAD");
     }
-    if (!oa_str_starts_with(request->path, ASSETS))
+    if (!oa_str_starts_with(request->path, CONSOLE_ASSETS))
         return send_asset(exchange, &console_shell, "no-cache");
     const console_asset *asset = find_asset(request->path);
     return asset ? send_asset(exchange, asset, "max-age=31536000, immutable") : 0;

@@ -4,6 +4,8 @@
 
 #include "oa/server.h"
 
+#define CONSOLE_ASSETS "/app/assets/"
+
 /* The server's `fallback`. Returns 0 for a request that is not for the console. */
 int console_serve(oa_exchange *exchange);
 

@@ -1,4 +1,5 @@
 add_subdirectory(agent)
+add_subdirectory(console)
 add_subdirectory(gates)
 add_subdirectory(host)
 add_subdirectory(lab)

@@ -1,6 +1,7 @@
 #include "tests/support/host_contract.h"
 
 #include "browse_operations.h"
+#include "console_operations.h"
 #include "control_operations.h"
 #include "host_operations.h"
 #include "intake_operations.h"
@@ -18,6 +19,7 @@
 /* clang-format off */
 static const oa_api *const contracts[] = {
     &browse_api,
+    &console_api,
     &control_api,
     &host_api,
     &intake_api,

@@ -75,6 +75,7 @@ static void conclude(oa_exchange *exchange, int64_t started_us)
     oa_stream_finish(exchange);
     if (options->log)
         options->log(options->context, &(oa_log_entry){.request = &exchange->request,
+                                                       .exchange = exchange,
                                                        .status = exchange->status,
                                                        .bytes_sent = exchange->bytes_sent,
                                                        .microseconds = now_us() - started_us});

@@ -58,7 +58,8 @@ typedef struct oa_listener {
 } oa_listener;
 
 typedef struct oa_log_entry {
-    const oa_request *request; /* its method and path are empty if the request could not be parsed */
+    const oa_request *request;   /* its method and path are empty if the request could not be parsed */
+    const oa_exchange *exchange; /* for its headers */
     int status;
     size_t bytes_sent;
     int64_t microseconds;

@@ -60,6 +60,8 @@ function listenForShortcuts() {
  * @param {HTMLElement} waiting
  */
 async function showStatus(status, waiting) {
+  // A screen reader speaks each write to it.
+  const say = (/** @type {string} */ text) => status.title !== text && (status.textContent = status.title = text);
   try {
     const [{ model }, { sessions }, changes] = await Promise.all([
       host.hostInfo(),
@@ -69,10 +71,10 @@ async function showStatus(status, waiting) {
     const total = changes.length + sessions.filter((session) => session.waiting_on === "input").length;
     fill(waiting, total > 0 && [total, h("span", "unseen-label", " waiting for you")]);
     status.dataset.state = "up";
-    status.textContent = status.title = model ?? "No model";
+    say(model ?? "No model");
   } catch (error) {
     status.dataset.state = "down";
-    status.textContent = status.title = hasStatus(error, 401) ? "Locked" : "The Host is away";
+    say(hasStatus(error, 401) ? "Locked" : "The Host is away");
   }
 }
 

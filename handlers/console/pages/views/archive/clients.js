@@ -1,6 +1,7 @@
 // The archive's clients. They send no token: the browser signs in by the web credential, a short-lived cookie.
 import { AnnotationsClient } from "../../clients/annotations.js";
 import { BrowseClient } from "../../clients/browse.js";
+import { IntakeClient } from "../../clients/intake.js";
 import { SearchClient } from "../../clients/search.js";
 
 /** Well within the credential's five minutes. */
@@ -37,4 +38,5 @@ const options = { baseUrl: "/", fetch: fetchSignedIn };
 
 export const annotations = new AnnotationsClient(options);
 export const browse = new BrowseClient(options);
+export const intake = new IntakeClient(options);
 export const search = new SearchClient(options);

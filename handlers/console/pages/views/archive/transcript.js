@@ -3,7 +3,7 @@
 /** @import { Notebook } from "./notebook.js" */
 import { button } from "../../ui/actions.js";
 import { h } from "../../ui/dom.js";
-import { count, gist, words } from "../../ui/format.js";
+import { count, words } from "../../ui/format.js";
 import { icon } from "../../ui/icons.js";
 import { markdown } from "../../ui/markdown.js";
 import { message } from "../../ui/message.js";
@@ -20,36 +20,22 @@ const BACKGROUND = new Set(["system", "context", "protocol"]);
 const firstLine = (text) => h("span", "one-line muted", text.slice(0, 300));
 
 /**
- * A tool's arguments, a member at a time, so that the line breaks in a file's text show as such.
- * @param {string} text
- */
-function argumentsView(text) {
-  try {
-    const members = Object.entries(/^\s*\{/.test(text) ? JSON.parse(text) : { arguments: text });
-    return members.map(([name, value]) => [
-      muted(name),
-      preformatted(typeof value === "string" ? value : JSON.stringify(value, null, 2)),
-    ]);
-  } catch {
-    return preformatted(text);
-  }
-}
-
-/**
  * @param {Block} call
  * @param {Block[]} results
  */
 function toolCall({ tool_name, command, path, text, child_session_id }, results) {
+  // A call's text is the tool's name, and then the values of its arguments.
+  const input = tool_name && text.startsWith(tool_name) ? text.slice(tool_name.length).trim() : text;
   const hasFailed = results.some((result) => result.is_error);
   const child = child_session_id ?? results.find((result) => result.child_session_id)?.child_session_id;
   const summary = [
     icon("tool"),
     h("strong", {}, tool_name ?? "Tool"),
-    firstLine(command ?? path ?? gist(text)),
+    firstLine(command ?? path ?? input),
     hasFailed && badge("Failed", "bad"),
   ];
   return fold(summary, () => [
-    h("div", "region", argumentsView(text)),
+    preformatted(input),
     results.map((result) => [
       muted(result.exit_code ? `Result, exit code ${result.exit_code}` : "Result"),
       preformatted(result.text),
