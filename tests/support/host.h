@@ -59,6 +59,7 @@ typedef struct test_request {
     const char *token;          /* a bearer other than the Host's; "" sends none */
     bool as_operator;           /* adds the operator credential */
     bool control;               /* goes to the control port, not the main one */
+    bool is_page;               /* asks for one of the console's files, which no contract describes */
     const oa_type *shape;       /* of a successful reply, or of each of its lines, where no contract gives one */
 } test_request;
 

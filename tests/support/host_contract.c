@@ -81,8 +81,8 @@ void contract_check_status(const test_request *request, int status)
     const oa_operation *operation = contract_operation(request);
     if (!operation || !oa_operation_response(operation, status)) {
         bool is_preflight = status == 204 && strcmp(request->method, "OPTIONS") == 0;
-        ck_assert_msg(is_general_refusal(status) || is_preflight, "no contract lets %s %s answer %d", request->method,
-                      request->path, status);
+        ck_assert_msg(is_general_refusal(status) || is_preflight || (request->is_page && status == 200),
+                      "no contract lets %s %s answer %d", request->method, request->path, status);
         return;
     }
     FILE *record = fopen(EXERCISED_FILE, "ae");

@@ -9,7 +9,7 @@
 
 static test_reply get_page(const test_host *host, const char *path)
 {
-    return test_get(host, path, .control = true, .token = "");
+    return test_get(host, path, .control = true, .token = "", .is_page = true);
 }
 
 static const char *ticket_in(const char *link)
@@ -84,13 +84,15 @@ END_TEST
 
 START_TEST(a_ticket_expires)
 {
-    setenv(CLOCK_FILE_VARIABLE, test_write_file("clock", "2030-01-01T00:00:00Z"), 1);
+    const char *clock = test_path("clock");
+    test_write_file(clock, "2030-01-01T00:00:00Z");
+    setenv(CLOCK_FILE_VARIABLE, clock, 1);
     test_host *host = test_host_start(NULL);
     const char *ticket = new_ticket();
-    test_write_file("clock", "2030-01-01T00:01:59Z");
+    test_write_file(clock, "2030-01-01T00:01:59Z");
     assert_status(sign_in(host, ticket), 200);
     ticket = new_ticket();
-    test_write_file("clock", "2030-01-01T00:03:59Z");
+    test_write_file(clock, "2030-01-01T00:03:59Z");
     assert_refused(sign_in(host, ticket), 401, "expired");
     test_host_stop(host);
 }
@@ -100,7 +102,8 @@ START_TEST(open_gives_the_browser_a_link_without_the_token)
 {
     assert_contains(test_run(CONIFER_PROGRAM, "open").err, "conifer serve");
     test_host *host = test_host_start("--auth-token", TOKEN);
-    const char *browser = test_write_file("browser", "#!/bin/sh\necho \"visited $1\"\n");
+    const char *browser = test_path("browser");
+    test_write_file(browser, "#!/bin/sh\necho \"visited $1\"\n");
     ck_assert_int_eq(chmod(browser, 0700), 0);
     setenv("BROWSER", browser, 1);
     test_output opened = test_run(CONIFER_PROGRAM, "open", "lab");

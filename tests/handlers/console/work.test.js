@@ -159,6 +159,9 @@ test("the editor marks findings at their lines, and saves only what is sound", a
   await see("drfat", page.getByRole("list", { name: "Findings" }));
   await inspect("workflow-errors");
   await type("Source", NOTES);
+  await host.api.updateWorkflow({ name: "notes", body: `${NOTES}# Edited elsewhere.\n` });
+  await press("Save");
+  await see("its file has changed meanwhile");
   await press("Save");
   await see("input gate", card("Graph"));
   await see("Wait for your approval");
@@ -189,6 +192,7 @@ test("a run lights its graph, and waits on the board for its form", async () => 
     "Parked",
     "Finished",
   ]);
+  await see("Make retry() give up after its tries", card("Finished"));
   await inspect("board");
   await follow("Answer", card("Needs you"));
   await step("draft", "done");

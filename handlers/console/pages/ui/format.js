@@ -32,6 +32,13 @@ export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "
  */
 export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
+/**
+ * A text's first line, cut to the length of a title.
+ * @param {string} text
+ */
+export const headline = (text) =>
+  text.trim().replace(/^(.{0,100})([^]*)/u, (_, start, rest) => (rest ? `${start}…` : start));
+
 /** @param {number} ms */
 export function fromNow(ms) {
   const minutes = (ms - Date.now()) / 60_000;

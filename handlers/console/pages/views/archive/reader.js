@@ -4,7 +4,7 @@
 import { here, path, reload } from "../../shell/visit.js";
 import { ask, button } from "../../ui/actions.js";
 import { h } from "../../ui/dom.js";
-import { compact, count, dateTime, dollars, plural } from "../../ui/format.js";
+import { compact, count, dateTime, dollars, headline, plural } from "../../ui/format.js";
 import {
   backLink,
   byline,
@@ -115,7 +115,7 @@ export default async function reader({ id, query, signal }) {
   return [
     backLink("/app/sessions", "Sessions"),
     pageHeader(
-      title || session_id,
+      headline(title) || session_id,
       byline(originName(origin), plural(message_count, "message"), when(updated_at), jump),
       notebook.sessionTools(),
     ),

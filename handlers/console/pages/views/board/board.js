@@ -1,87 +1,88 @@
 // Every session, with those that need a person first.
 /** @import { Session } from "../../clients/host.js" */
 /** @import { Visit } from "../../shell/visit.js" */
-/** @import { Column } from "../../ui/widgets.js" */
+/** @import { Detail } from "./controls.js" */
 import { host } from "../../shell/api.js";
-import { path, poll } from "../../shell/visit.js";
+import { here, path, poll } from "../../shell/visit.js";
 import { h, keptList, region } from "../../ui/dom.js";
 import { compact, duration, plural } from "../../ui/format.js";
-import {
-  badge,
-  blank,
-  buttonLink,
-  byline,
-  card,
-  figures,
-  link,
-  pageHeader,
-  table,
-  tableRow,
-  when,
-} from "../../ui/widgets.js";
+import { icon } from "../../ui/icons.js";
+import { badge, blank, buttonLink, byline, card, figures, link, pageHeader, row, when } from "../../ui/widgets.js";
 import { listChanges } from "../tasks/changes.js";
-import { hasEnded, kindNames, runControls, standing } from "./controls.js";
+import { describe, hasEnded, kinds, runControls, standing, titleOf } from "./controls.js";
 
-/** @typedef {Session & { changes: number }} Entry */
+/** @typedef {Detail & { changes: number }} Entry */
 
-/** @param {Entry} entry */
-const needsPerson = (entry) => entry.changes > 0 || entry.waiting_on === "input" || entry.state === "waiting";
+const FINISHED_SHOWN = 20;
 
 /** @type {Record<string, (entry: Entry) => boolean>} An entry goes in the first that takes it. */
 const groups = {
-  "Needs you": needsPerson,
+  "Needs you": (entry) => entry.changes > 0 || entry.waiting_on === "input" || entry.state === "waiting",
   "Under way": (entry) => !hasEnded(entry) && entry.state !== "suspended",
   Parked: (entry) => !hasEnded(entry),
   Finished: () => true,
 };
 
-/** @param {Entry} entry */
-function nameCell({ id, name, kind, harness, last_event }) {
-  return [
-    h("a", { href: path`/app/board/${id}`, class: "title clamp" }, name),
-    byline(kindNames[kind], id, harness, last_event),
-  ];
+/**
+ * Adds what the feed does not tell: what a task was asked, and whether a run that it calls failed was cancelled.
+ * Neither changes, so each is asked for once.
+ * @param {Entry} entry
+ * @param {Map<string, Pick<Detail, "turn" | "outcome">>} known
+ * @returns {Promise<Entry>}
+ */
+async function completed(entry, known) {
+  const isLacking = entry.kind === "task" || (entry.kind === "workflow_run" && entry.state === "failed");
+  if (isLacking && !known.has(entry.id)) {
+    const { turn, outcome } = await describe(entry.id);
+    known.set(entry.id, { turn: turn && { task: turn.task }, outcome });
+  }
+  return { ...entry, ...known.get(entry.id) };
 }
 
-/** @param {Entry} entry */
-function actionsCell(entry) {
-  const step = entry.changes > 0 ? "Review" : entry.waiting_on === "input" && "Answer";
-  return h("div", "row end", runControls(entry), step && buttonLink(path`/app/board/${entry.id}`, step, "primary"));
-}
-
-/** @param {Entry} entry */
-function tokensCell({ tokens, tokens_claimed }) {
+/** @param {Session} session */
+function particulars({ id, kind, harness, last_event, started_ts, ended_ts, ms, tokens, tokens_claimed }) {
   const used = tokens ?? tokens_claimed;
-  return used && compact((used.prompt ?? 0) + (used.completion ?? 0));
+  return byline(
+    kind === "external" ? (harness ?? kinds[kind].name) : `${kinds[kind].name} ${id}`,
+    when((ended_ts ?? started_ts ?? NaN) * 1000),
+    ms !== undefined && `took ${duration(ms)}`,
+    used && `${compact((used.prompt ?? 0) + (used.completion ?? 0))} tokens`,
+    last_event,
+  );
 }
 
-/** @type {Column<Entry>[]} */
-const leading = [
-  { name: "Session", kind: "wide", cell: nameCell },
-  {
-    name: "State",
-    cell: (it) => (it.changes > 0 ? badge(`${plural(it.changes, "change")} to review`, "warn") : standing(it)),
-  },
-  { name: "Started", kind: "minor", cell: ({ started_ts }) => when(started_ts && started_ts * 1000) },
-];
+/** @param {Entry} entry */
+function entryItem(entry) {
+  const href = path`/app/board/${entry.id}`;
+  const step = entry.changes > 0 ? "Review" : entry.waiting_on === "input" && "Answer";
+  return h(
+    "li",
+    "session",
+    icon(kinds[entry.kind].icon),
+    h("div", "grow", h("a", { href, class: "title clamp" }, titleOf(entry)), particulars(entry)),
+    entry.changes > 0 ? badge(`${plural(entry.changes, "change")} to review`, "warn") : standing(entry),
+    row(runControls(entry), step && buttonLink(href, step, "primary")),
+  );
+}
 
-/** @type {Column<Entry>[]} */
-const openColumns = [...leading, { name: "Actions", kind: "number", cell: actionsCell }];
-
-/** @type {Column<Entry>[]} */
-const finishedColumns = [
-  ...leading,
-  { name: "Took", kind: "number", cell: ({ ms }) => ms !== undefined && duration(ms) },
-  { name: "Tokens", kind: "number", cell: tokensCell },
-];
-
-/** @param {string} title */
-function group(title) {
-  const fields = title === "Finished" ? finishedColumns : openColumns;
-  const body = h("tbody");
-  const element = card(title, table(title, fields, body));
-  element.classList.add("sessions");
-  return { title, element, show: keptList(body, (/** @type {Entry} */ entry) => tableRow(fields, entry)) };
+/**
+ * @param {string} title
+ * @param {number} limit
+ */
+function group(title, limit) {
+  const list = h("ul", "results");
+  const more = link(here({ all: 1 }), "Show all");
+  const element = card(title, list, more);
+  const update = keptList(list, entryItem);
+  const known = new Map();
+  /** @param {Entry[]} entries */
+  async function show(entries) {
+    const own = entries.filter((entry) => Object.keys(groups).find((name) => groups[name]?.(entry)) === title);
+    update(await Promise.all(own.slice(0, limit).map((entry) => completed(entry, known))));
+    [element.hidden, more.hidden] = [own.length === 0, own.length <= limit];
+    return [title, own.length];
+  }
+  return { element, show };
 }
 
 /** @param {Record<string, number>} totals */
@@ -96,21 +97,17 @@ function overview(totals) {
 }
 
 /** @param {Visit} visit */
-export default async function board({ signal }) {
-  const sections = Object.keys(groups).map(group);
+export default async function board({ query, signal }) {
+  const sections = Object.keys(groups).map((title) =>
+    group(title, title === "Finished" && !query.has("all") ? FINISHED_SHOWN : Infinity),
+  );
   const totals = region(overview);
   await poll(signal, async () => {
     const [{ sessions }, changes] = await Promise.all([host.listSessions({}, { signal }), listChanges(signal)]);
     const entries = sessions
       .filter(({ kind }) => kind !== "host")
       .map((session) => ({ ...session, changes: changes.filter((change) => change.session === session.id).length }));
-    const sizes = sections.map(({ title, element, show }) => {
-      const own = entries.filter((entry) => Object.keys(groups).find((name) => groups[name]?.(entry)) === title);
-      element.hidden = own.length === 0;
-      show(own);
-      return [title, own.length];
-    });
-    totals.show(Object.fromEntries(sizes));
+    totals.show(Object.fromEntries(await Promise.all(sections.map(({ show }) => show(entries)))));
   });
   const start = buttonLink("/app/tasks", "New task", "primary");
   return [

@@ -1,13 +1,13 @@
 // One session: a run with its graph and gates, a task with its answer, or another program's work.
-/** @import { Session, WorkReceipt } from "../../clients/host.js" */
+/** @import { WorkReceipt } from "../../clients/host.js" */
 /** @import { Turn } from "../../clients/tasks.js" */
 /** @import { Visit } from "../../shell/visit.js" */
-/** @import { Run } from "./run.js" */
-import { host, shaped } from "../../shell/api.js";
+/** @import { Detail } from "./controls.js" */
+import { host } from "../../shell/api.js";
 import { path, poll } from "../../shell/visit.js";
 import { h, region } from "../../ui/dom.js";
 import { hasStatus } from "../../ui/errors.js";
-import { count, duration, plain, words } from "../../ui/format.js";
+import { count, duration, headline, plain, words } from "../../ui/format.js";
 import { markdown } from "../../ui/markdown.js";
 import {
   backLink,
@@ -23,29 +23,8 @@ import {
   when,
 } from "../../ui/widgets.js";
 import { changeList, listChanges } from "../tasks/changes.js";
-import { hasEnded, kindNames, runControls, standing } from "./controls.js";
+import { describe, hasEnded, kinds, runControls, standing, titleOf } from "./controls.js";
 import { retryButton, runPanels } from "./run.js";
-
-/** @typedef {Run & { turn?: Turn }} Detail */
-
-/**
- * An external session that has ended is nothing but its receipt.
- * @param {string} id
- * @returns {Promise<Session>}
- */
-async function findElsewhere(id) {
-  const live = (await host.listSessions()).sessions.find((session) => session.id === id);
-  if (live) return live;
-  const { kind, name, outcome, started_ts } = await host.getWorkReceipt({ id });
-  return { id, kind, name, state: outcome ?? "failed", started_ts };
-}
-
-/**
- * @param {string} id
- * @returns {Promise<Detail>}
- */
-const find = (id) =>
-  shaped(/^r\d/.test(id) ? host.getRun({ id }) : /^t\d/.test(id) ? host.getTask({ id }) : findElsewhere(id));
 
 /** @param {string} id */
 const receiptOf = (id) =>
@@ -54,32 +33,40 @@ const receiptOf = (id) =>
 /** @param {Detail} session */
 function header(session) {
   const { id, name, kind, outcome, started_ts } = session;
-  const origin = kind === "workflow_run" ? link(path`/app/workflows/${name}`, "Workflow") : kindNames[kind];
-  const summary = byline(
-    outcome ? stateBadge(outcome) : standing(session),
-    origin,
-    id,
-    when(started_ts && started_ts * 1000),
-  );
-  return pageHeader(name, summary, runControls(session), outcome === "failed" && retryButton(session));
+  const origin = kind === "workflow_run" ? link(path`/app/workflows/${name}`, "Workflow") : kinds[kind].name;
+  const summary = byline(standing(session), origin, id, when(started_ts && started_ts * 1000));
+  return pageHeader(titleOf(session), summary, runControls(session), outcome === "failed" && retryButton(session));
 }
 
 /** @param {Turn | undefined} turn */
 function turnCards(turn) {
   if (!turn) return null;
   return [
-    card("Task", h("div", "verbatim", turn.task)),
+    turn.task.trim() !== headline(turn.task) && card("Task", h("div", "verbatim", turn.task)),
     turn.answer !== undefined && card("Answer", markdown(turn.answer)),
     turn.reason && notice("bad", sentence(turn.reason)),
   ];
 }
 
 /** @param {Detail} session */
-function detailsCard({ ms, cwd, client, harness, last_event, wrapper_cycle, input, inputs, turn, tokens_claimed }) {
+function detailsCard({
+  name,
+  ms,
+  cwd,
+  client,
+  harness,
+  last_event,
+  wrapper_cycle,
+  input,
+  inputs,
+  turn,
+  tokens_claimed,
+}) {
   const given = Object.entries(inputs ?? {}).map(([name, value]) => [words(name), plain(value)]);
   const list = facts({
     ...Object.fromEntries(given),
     Input: input,
+    Agent: turn && name,
     Took: ms !== undefined && duration(ms),
     Cycles: wrapper_cycle,
     "Model calls": turn?.model_calls,
@@ -115,12 +102,12 @@ function receiptCard(receipt) {
 
 /** @param {Visit} visit */
 export default async function session({ id, signal }) {
-  const first = await find(id);
+  const first = await describe(id);
   const run = first.kind === "workflow_run" ? await runPanels(first) : null;
   const [top, turn, details, receipt] = [region(header), region(turnCards), region(detailsCard), region(receiptCard)];
   const changes = changeList();
   await poll(signal, async () => {
-    const [detail, staged] = await Promise.all([find(id), listChanges(signal)]);
+    const [detail, staged] = await Promise.all([describe(id), listChanges(signal)]);
     top.show({ ...detail, progress: undefined });
     turn.show(detail.turn);
     details.show(detail);

@@ -6,6 +6,7 @@ import { changed, path, poll } from "../../shell/visit.js";
 import { button, form } from "../../ui/actions.js";
 import { fill, h, region } from "../../ui/dom.js";
 import { errorNotice } from "../../ui/errors.js";
+import { headline } from "../../ui/format.js";
 import {
   blank,
   byline,
@@ -47,7 +48,7 @@ async function follow(task, events, stop) {
     h(
       "article",
       "card",
-      h("header", {}, h("div", "grow", h("h2", "verbatim", task), about), status),
+      h("header", {}, h("div", "grow", h("h2", { title: task }, headline(task)), about), status),
       h("div", "card-body stack", log, working),
     ),
   );

@@ -86,6 +86,7 @@ export default async function workflow({ id: name, signal }) {
 
   function revert() {
     input.value = stored.source ?? "";
+    drawing.show(stored);
     input.dispatchEvent(new Event("input"));
   }
 
@@ -99,6 +100,12 @@ export default async function workflow({ id: name, signal }) {
   }
 
   async function save() {
+    const { source } = stored;
+    stored = await shaped(host.getWorkflow({ name }));
+    if (stored.source !== source) {
+      noteEdit();
+      throw new Error("Not saved: its file has changed meanwhile. Save again to replace that, or revert to see it.");
+    }
     stored = await shaped(
       host.updateWorkflow({ name, body: input.value }).catch((error) => {
         const findings = isApiError(error, "updateWorkflow", 400) && error.body.findings;
@@ -136,7 +143,7 @@ export default async function workflow({ id: name, signal }) {
     ),
     columns(card(`${name}.toml`, element, unsaved, button("Save", save)), [
       card("What it may do", consent.element),
-      card("Graph", drawing.element),
+      card("Graph, as saved", drawing.element),
     ]),
   ];
 }
