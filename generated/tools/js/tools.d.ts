@@ -69,6 +69,17 @@ export type ObserveQuestion = {
   params?: { [key: string]: unknown };
 };
 
+export type ArchiveSearch = {
+  query: string;
+  provider?: string;
+  /** Such as 30d. */
+  since?: string;
+  /** dialogue, actions, hybrid or semantic. */
+  retrieval_lane?: string;
+  limit?: number;
+  offset?: number;
+};
+
 /** A staged tool call, as the journal keeps it. It runs under the grants that it was staged with. */
 export type Action = {
   tool: string;
