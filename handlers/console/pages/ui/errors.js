@@ -15,8 +15,7 @@ export const hasStatus = (error, ...statuses) => error instanceof ApiError && st
 export function messageOf(error) {
   if (error instanceof ConnectionError) return "The Host does not answer. Start it with `conifer serve`.";
   const text = error instanceof Error ? error.message : String(error);
-  const said = error instanceof ApiError ? text.replace(/^\w+: \d+ /, "") : text;
-  return /^[a-z]+ /.test(said) ? said.charAt(0).toUpperCase() + said.slice(1) : said;
+  return error instanceof ApiError ? text.replace(/^\w+: \d+ /, "") : text;
 }
 
 /** @param {unknown} error */

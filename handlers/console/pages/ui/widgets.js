@@ -65,7 +65,11 @@ export const byline = (...items) =>
  * A sentence in which `backticks` mark commands, as in the Host's messages.
  * @param {string} text
  */
-export const sentence = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? code(part) : part));
+export const sentence = (text) =>
+  text
+    .replace(/^[a-z]+ /, words)
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 ? code(part) : part));
 
 /**
  * A time as "5 min. ago", which the shell keeps current.

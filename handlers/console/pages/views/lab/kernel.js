@@ -75,6 +75,9 @@ export default async function kernel({ id: op, query }) {
   return [
     backLink("/app/lab", "Lab"),
     pageHeader(op, code(ops.find((it) => it.op === op)?.formula)),
+    known &&
+      !drafts.get(`kernel ${op}`) &&
+      notice("neutral", `This is the op's stub. The Host does not give back the source of ${known.name}.`),
     columns(card("kernel.c", element), [
       card("Register", form({ fields: field("Name", name, help), submit: "Register", work: register })),
       registered,

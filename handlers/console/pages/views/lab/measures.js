@@ -6,7 +6,7 @@ import { barChart } from "../../ui/charts.js";
 import { fill, h } from "../../ui/dom.js";
 import { hasStatus, messageOf } from "../../ui/errors.js";
 import { count } from "../../ui/format.js";
-import { blank, card, muted, notice, stack } from "../../ui/widgets.js";
+import { blank, card, muted, notice, sentence, stack } from "../../ui/widgets.js";
 
 /**
  * The model's parts, or what to show on a Host that has no lab.
@@ -23,7 +23,9 @@ export function partsOrExcuse() {
 
 /** @param {Finding[]} findings */
 export const findingNotices = (findings) =>
-  findings.map(({ passed, message }) => notice(passed ? "good" : "bad", message));
+  findings.map(({ passed, kernel, message }) =>
+    notice(passed ? "good" : "bad", kernel && h("div", "title", kernel), sentence(message)),
+  );
 
 export function parityCard() {
   const result = h(

@@ -46,10 +46,11 @@ function showGrant({ rack_id, consent_line, write_token = "", token_rotated }) {
 /** @param {Rack} [rack] */
 function askToArm(rack) {
   const name = h("input", { required: true, maxlength: 64, pattern: "(rack_)?[a-z0-9\\-]+", value: rack?.rack_id });
-  const days = h("input", { type: "number", min: 1, value: rack?.policy.days, placeholder: "30" });
+  const days = h("input", { type: "number", min: 1, max: 365, value: rack?.policy.days, placeholder: "30" });
   const size = h("input", {
     type: "number",
-    min: 0,
+    min: 64,
+    max: 32768,
     step: "any",
     value: rack?.policy.max_bytes && rack.policy.max_bytes / MIB,
     placeholder: "2048",
@@ -91,8 +92,8 @@ function askToArm(rack) {
 }
 
 /** @param {Rack} rack */
-async function disarm({ rack_id, policy }) {
-  await host.recorderArm({ rack_id, body: { armed: "false", policy } });
+async function disarm({ rack_id }) {
+  await host.recorderArm({ rack_id, body: { armed: "false" } });
   toast(`Disarmed ${rackName(rack_id)}. Its history stays until it ages out.`);
   changed();
 }
