@@ -61,6 +61,19 @@ host.write(
     { daysAgo: 2, cwd: "/work/site" },
   ),
 );
+const bombs = [
+  "1. ".repeat(16_000),
+  `${"a|".repeat(4000)}\n${"-|".repeat(4000)}\n${"a\n".repeat(500)}`,
+  "*a ".repeat(16_000),
+];
+host.write(
+  "logs/site/bombs.jsonl",
+  claudeLog(
+    "bombs",
+    bombs.map((bomb) => ["user", bomb]),
+    { daysAgo: 200, cwd: "/work/site" },
+  ),
+);
 host.write("logs/app/long.jsonl", claudeLog("long", longTurns(5000), { daysAgo: 100 }));
 for (let day = 1; day <= 26; day++)
   host.write(
@@ -126,6 +139,9 @@ test("the reader renders Markdown, folds tool calls, and keeps marks and notes",
   await visit("/app/sessions/claude-code-session:markup");
   await see(HOSTILE, page.getByRole("article").last());
   await inspect("reader-hostile");
+  await visit("/s/claude-code-session:bombs");
+  await see("*a *a", page.getByRole("article"));
+  assert.equal(await page.locator(".prose.verbatim").count(), bombs.length);
 });
 
 test("a query's rows, its counts and its faults are shown", async () => {
@@ -142,12 +158,12 @@ test("a query's rows, its counts and its faults are shown", async () => {
 
 test("the list pages, and signs in again when the credential is lost", async () => {
   await follow("Sessions");
-  await see("29 sessions");
+  await see("30 sessions");
   await inspect("sessions");
   await page.context().clearCookies();
   await press("Show more");
   await see("Question 0 of many", hits);
-  assert.equal(await hits.count(), 29);
+  assert.equal(await hits.count(), 30);
   expectRefusal(401);
 });
 

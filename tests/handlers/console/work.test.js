@@ -99,6 +99,7 @@ test("a task streams, and its changes are approved, undone or discarded", async 
   assert.equal(host.read("src/retry.js"), SOURCE);
   await press("Approve");
   await see("Approved:");
+  await page.locator("h1:focus").waitFor();
   assert.match(host.read("src/retry.js"), /return false/);
   await press("Undo");
   await until(() => host.read("src/retry.js") === SOURCE);

@@ -63,6 +63,18 @@ export function fill(element, ...content) {
 }
 
 /**
+ * Lets the keyboard go on from where a vanished item was. The focus goes to a heading or a link and never to a button,
+ * so that a second Enter cannot approve the next change.
+ * @param {Element | undefined} successor
+ */
+function keepPlace(successor) {
+  const place = successor?.querySelector("h1, h2, a") ?? document.querySelector("h1");
+  if (!(place instanceof HTMLElement)) return;
+  if (!(place instanceof HTMLAnchorElement)) place.tabIndex = -1;
+  place.focus({ preventScroll: true });
+}
+
+/**
  * Keeps a container's children in step with a list. An item that has not changed keeps its element, and so its focus
  * and whatever was typed into it.
  * @template Item
@@ -80,12 +92,14 @@ export function keptList(container, render) {
       const key = JSON.stringify(item, (_, value) => (typeof value === "bigint" ? String(value) : value));
       kept.set(key, before.get(key) ?? render(item));
     }
+    const focusedAt = [...container.children].findIndex((child) => child.contains(document.activeElement));
     for (const [key, element] of before) if (!kept.has(key)) element.remove();
     let next = container.firstElementChild;
     for (const element of kept.values()) {
       if (element === next) next = next.nextElementSibling;
       else container.insertBefore(element, next);
     }
+    if (focusedAt >= 0 && !container.contains(document.activeElement)) keepPlace(container.children[focusedAt]);
   };
 }
 

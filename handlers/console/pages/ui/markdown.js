@@ -3,9 +3,13 @@
 import { h } from "./dom.js";
 import { code, preformatted } from "./widgets.js";
 
-/** Past either of these, marked can take time that grows with the square of the text. */
 const MAX_LENGTH = 50_000;
-const MAX_MARKERS = 2000;
+
+/** marked may scan the rest of a text from each of its markers and line breaks. This bounds the product of the two. */
+const MAX_WORK = 30_000_000;
+
+/** Shapes that take it far longer, or overflow its stack: a long run of blanks, deep nesting, a very wide table. */
+const EXTREME = /[ \t]{200}|(?:(?:[-+*]|\d{1,9}[.)])[ \t]+|>[ \t]*){20}|(?:\|[ \t:-]*){30}/;
 
 /** @type {Record<string, string>} */
 const entities = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&#39;": "'" };
@@ -95,7 +99,10 @@ const renderAll = (tokens) => tokens.map(render);
 
 /** @param {string} text */
 export function markdown(text) {
-  const isTame = text.length <= MAX_LENGTH && (text.match(/[*_[>]/g)?.length ?? 0) <= MAX_MARKERS;
+  const isTame =
+    text.length <= MAX_LENGTH &&
+    text.length * (text.match(/[*_[<>~`\n]/g)?.length ?? 0) <= MAX_WORK &&
+    !EXTREME.test(text);
   if (!window.marked || !isTame) return h("div", "prose verbatim", text);
   return h("div", "prose", renderAll(window.marked.marked.lexer(text, { gfm: true, breaks: true, mangle: false })));
 }
