@@ -6,7 +6,7 @@
 /* A log that grows a line at a time fills its last frame this far, since small frames hardly shrink. */
 #define SMALL_FRAME_BYTES (64 << 10)
 
-#define LEVEL 1
+#define LEVEL 3
 
 static oa_str expand(sql *db, sql_row *row, oa_arena *arena)
 {

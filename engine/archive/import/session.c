@@ -148,7 +148,8 @@ static oa_str name_repo(transcript *self)
     if (self->repo.ptr)
         return self->repo;
     oa_str checkout = find_checkout(self->facts[TRANSCRIPT_CWD], &self->arena);
-    return last_name(!checkout.ptr && self->facts[TRANSCRIPT_GIT_BRANCH].ptr ? self->facts[TRANSCRIPT_CWD] : checkout);
+    return last_name(checkout.len == 0 && self->facts[TRANSCRIPT_GIT_BRANCH].ptr ? self->facts[TRANSCRIPT_CWD]
+                                                                                 : checkout);
 }
 
 static void update_row(transcript *self)
@@ -254,12 +255,12 @@ static oa_str squeeze(oa_str text, size_t characters, oa_arena *arena)
 void transcript_set_title(transcript *self, transcripts_title source_of_title, oa_str title)
 {
     bool is_prompt = source_of_title == TRANSCRIPTS_TITLE_PROMPT;
-    if (source_of_title < self->title_source || (is_prompt && self->title.ptr))
+    if (source_of_title < self->title_source || (is_prompt && self->title.len > 0))
         return;
     title = squeeze(title, is_prompt ? PROMPT_TITLE_CHARACTERS : TITLE_CHARACTERS, &self->batch->scratch);
     if (title.len == 0)
         return;
-    if (!oa_str_equal(title, self->title))
+    if (!self->title.ptr || !oa_str_equal(title, self->title))
         self->title = transcript_keep(self, title);
     self->title_source = source_of_title;
 }

@@ -1,5 +1,7 @@
 #include "engine/archive/import/walk.h"
 
+#include "engine/archive/import/fields.h"
+
 #include <errno.h>
 #include <fts.h>
 #include <limits.h>
@@ -21,13 +23,13 @@ bool walk_leaves_out(oa_str name)
     return oa_str_is(name, ".git") || oa_str_is(name, "node_modules");
 }
 
-/* It holds keys and recordings, and closing a descriptor of one of its databases would drop this process's locks. */
+/* Closing a descriptor of one of the databases would drop this process's locks on it. */
 bool walk_is_private(const archive *store, oa_str path)
 {
     const char *file = archive_path(store, ARCHIVE_MAIN);
-    oa_str home = {file, (size_t)(strrchr(file, '/') - file) + 1}, rest = oa_str_slice(path, home.len, path.len), first;
-    return oa_str_equal(oa_str_slice(path, 0, home.len), home) && oa_str_split(&rest, '/', &first) &&
-           !oa_str_is(first, "inbox");
+    oa_str home = {file, (size_t)(strrchr(file, '/') - file) + 1}, rest = oa_str_slice(path, home.len, path.len);
+    return oa_str_equal(oa_str_slice(path, 0, home.len), home) &&
+           (oa_str_starts_with(rest, "keys/") || oa_str_ends_with(rest, ".db") || fields_contains(rest, ".db-"));
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)

@@ -15,7 +15,7 @@ void walk_tree(const archive *store, const char *path, walk_visitor visit, void 
 /* Whether a folder of this name is never worth walking. */
 bool walk_leaves_out(oa_str name);
 
-/* Whether it lies in the archive's own home, and not in the inbox. */
+/* Whether it is a key or a database in the archive's own home. */
 bool walk_is_private(const archive *store, oa_str path);
 
 /* That home, with a slash at its end. */

@@ -27,9 +27,7 @@ static void add_result(draft *message, const oa_json *block)
 static void add_block(transcript *session, draft *message, const oa_json *block)
 {
     oa_str type = fields_text(block, "type");
-    if (oa_str_is(type, "text"))
-        draft_add(message, TRANSCRIPTS_BLOCK_TEXT, fields_text(block, "text"));
-    else if (oa_str_ends_with(type, "tool_use"))
+    if (oa_str_ends_with(type, "tool_use"))
         draft_add_call(message, fields_text(block, "id"), fields_text(block, "name"), oa_json_get(block, "input"));
     else if (oa_str_ends_with(type, "tool_result"))
         add_result(message, block);
@@ -39,7 +37,7 @@ static void add_block(transcript *session, draft *message, const oa_json *block)
         add_file(message, TRANSCRIPTS_BLOCK_IMAGE, block);
     else if (oa_str_is(type, "document"))
         add_file(message, TRANSCRIPTS_BLOCK_DOCUMENT, block);
-    else if (fields_text(block, "text").ptr)
+    else if (oa_str_is(type, "text") || fields_text(block, "text").ptr)
         draft_add(message, TRANSCRIPTS_BLOCK_TEXT, fields_text(block, "text"));
     else if (!fields_is_among(type, "fallback token_budget flag"))
         transcript_skip_unknown(session, "block", type);

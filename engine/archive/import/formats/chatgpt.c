@@ -8,7 +8,7 @@ static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identi
 {
     (void)path;
     (void)arena;
-    found->native_id = oa_json_string(fields_any(record, "conversation_id id"));
+    found->native_id = oa_json_string(fields_any(record, "id conversation_id"));
     found->as_of = fields_time(oa_json_get(record, "update_time"));
     return oa_json_is(oa_json_get(record, "mapping"), OA_JSON_OBJECT) &&
            (found->native_id.ptr || oa_json_get(record, "current_node"));

@@ -35,7 +35,7 @@ static bool identify(const oa_json *record, oa_str path, oa_arena *arena, identi
         return false;
     if (fields_at(record, "message.parts")) /* Qwen Code has the same envelope */
         return false;
-    if (oa_str_equal(session, stem) && folder_above_subagents(path).ptr)
+    if (session.ptr && oa_str_equal(session, stem) && folder_above_subagents(path).ptr)
         session = format_stem(folder_above_subagents(path));
     if (!oa_json_is_true(oa_json_get(record, "isSidechain")))
         agent = (oa_str){0};

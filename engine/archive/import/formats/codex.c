@@ -166,7 +166,7 @@ static void add_message(transcript *session, draft *message)
 static void read_item(transcript *session, draft *message, const oa_json *item)
 {
     oa_str type = fields_text(item, "type");
-    if (fields_is_among(type, "message agent_message") || (!type.ptr && fields_text(item, "role").ptr)) {
+    if (fields_is_among(type, "message agent_message") || (type.len == 0 && fields_text(item, "role").ptr)) {
         fill_message(session, message, item);
     } else if (oa_str_is(type, "reasoning")) {
         fill_reasoning(message, item);

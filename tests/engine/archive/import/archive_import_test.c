@@ -203,13 +203,13 @@ START_TEST(a_folder_may_hold_anything_else)
 {
     test_write_file(test_path("logs/settings.json"), "{ // not JSON");
     test_write_file(test_path("logs/node_modules/t.jsonl"), prompt_line("t", 1, "vendored"));
-    test_write_file(test_path("archive/private.jsonl"), prompt_line("p", 1, "private"));
+    test_write_file(test_path("archive/keys/private.jsonl"), prompt_line("p", 1, "private"));
     test_write_file(test_path("logs/deep/s.jsonl"), prompts(1, 1));
     ck_assert_int_eq(symlink("..", test_path("logs/deep/loop")), 0);
     ck_assert_int_eq(symlink("../archive", test_path("logs/home")), 0);
     intake_report report = import_path("logs");
     ck_assert_uint_eq(report.failures.count, 0);
-    ck_assert_int_eq(report.other_files, 1);
+    ck_assert_int_eq(report.other_files, 2); /* settings.json and archive.lock */
     assert_rows(TEXTS, "word1");
     assert_str(import_path("missing").failures.items[0].error, "No such file or directory");
 }
