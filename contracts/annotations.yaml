@@ -310,6 +310,8 @@ components:
     Id: {type: string, minLength: 1, maxLength: 200}
     Name: {type: string, maxLength: 200, pattern: '\S'}
     Time: {type: string, description: Milliseconds since the Unix epoch., pattern: '^-?[0-9]+$'}
+    ClaimId: {type: string, pattern: '^[^:]{1,200}$', description: It has no colon.}
+    Refs: {type: array, description: How an assertion's lists are stored., items: {type: string}}
     MarkType: {type: string, enum: [star, pin, archive]}
     TargetType: {type: string, enum: [session, message]}
     WorkspaceMode: {type: string, enum: [tabs, stack, compare, timeline]}
@@ -501,14 +503,17 @@ components:
       additionalProperties: false
       required: [target_ref, kind]
       properties:
-        assertion_id: {$ref: '#/components/schemas/Id'}
+        assertion_id: {$ref: '#/components/schemas/ClaimId'}
         target_ref: {type: string, description: 'Such as `session:<id>`, `message:<id>` or `repo:conifer`.'}
         kind: {type: string, description: 'An AssertionKind that has no route of its own, such as `decision`.'}
         body_text: {type: string}
         key: {$ref: '#/components/schemas/Name'}
         value: {}
         scope_ref: {type: string}
-        author_ref: {type: string, description: '`user:local` if absent. What precedes its colon is the `author_kind`.'}
+        author_ref:
+          type: string
+          description: '`user:local` if absent. What precedes its colon is the `author_kind`.'
+          pattern: '^[^:]+:.'
         status: {type: string, description: An AssertionStatus; `active` if absent.}
         visibility: {type: string, description: An AssertionVisibility; `private` if absent.}
         confidence: {type: number, minimum: 0, maximum: 1}
@@ -518,4 +523,4 @@ components:
           type: array
           description: The ids of claims that this one replaces. Their status becomes `superseded`.
           maxItems: 100
-          items: {type: string}
+          items: {$ref: '#/components/schemas/ClaimId'}

@@ -74,7 +74,7 @@ components:
         description: {type: string}
     Resolution:
       type: object
-      required: [mode, ref, resolved, object_refs, evidence_refs, caveats, actions]
+      required: [mode, ref, resolved, object_refs, evidence_refs, caveats]
       properties:
         mode: {const: ref-resolution}
         ref: {type: string}
@@ -88,14 +88,6 @@ components:
         object_refs: {type: array, items: {type: string}}
         evidence_refs: {type: array, items: {type: string}}
         caveats: {type: array, items: {type: string}}
-        actions: {type: array, items: {$ref: '#/components/schemas/RefAction'}}
-    RefAction:
-      type: object
-      required: [label, href, enabled]
-      properties:
-        label: {type: string}
-        href: {type: string}
-        enabled: {type: boolean}
     Continuation:
       type: object
       description: What a `continuation` of queryUnits holds, after `q2.` and in base64url. Clients do not read it.

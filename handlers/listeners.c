@@ -1,5 +1,6 @@
 #include "handlers/listeners.h"
 
+#include "annotations_server.h"
 #include "browse_server.h"
 #include "console_server.h"
 #include "control_server.h"
@@ -7,6 +8,7 @@
 #include "handlers/agent/external_sessions.h"
 #include "handlers/agent/workflows.h"
 #include "handlers/archive/refusal.h"
+#include "handlers/archive/units.h"
 #include "handlers/console/pages.h"
 #include "handlers/gates/access.h"
 #include "handlers/gates/gates.h"
@@ -23,6 +25,7 @@
 #include "openai_server.h"
 #include "responses_server.h"
 #include "search_server.h"
+#include "units_server.h"
 
 #define LOOPBACK "127.0.0.1"
 
@@ -51,7 +54,9 @@ static const oa_mount mounts[] = {
     {.table = &ollama_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &llamacpp_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &intake_routes, .listeners = 1 << LISTENER_CONTROL},
-    {.table = &search_routes, .listeners = 1 << LISTENER_CONTROL},
+    {.table = &search_routes, .listeners = 1 << LISTENER_CONTROL, .configure = units_configure},
+    {.table = &units_routes, .listeners = 1 << LISTENER_CONTROL},
+    {.table = &annotations_routes, .listeners = 1 << LISTENER_CONTROL},
     {.table = &browse_routes, .listeners = 1 << LISTENER_CONTROL},
 };
 

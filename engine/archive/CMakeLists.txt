@@ -10,6 +10,7 @@ target_link_libraries(archive_store PRIVATE PkgConfig::pcre2)
 target_link_libraries(archive_store PUBLIC journal PRIVATE m PkgConfig::sqlite)
 
 add_subdirectory(query)
+add_subdirectory(user)
 add_subdirectory(read)
 add_subdirectory(import)
 add_subdirectory(find)

@@ -1,4 +1,5 @@
 add_library(engine_base
+    base64url.c
     clock.c
     durable.c
     folder.c

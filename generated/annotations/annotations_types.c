@@ -26,6 +26,18 @@ const oa_type annotations_time_descriptor = {
     .rules = &(const oa_rules){.pattern = &(oa_pattern){.source = OA_STR_INIT("^-?[0-9]+$")}},
 };
 
+const oa_type annotations_claim_id_descriptor = {
+    .kind = OA_KIND_STRING,
+    .accepts = OA_JSON_STRING,
+    .rules = &(const oa_rules){.pattern = &(oa_pattern){.source = OA_STR_INIT("^[^:]{1,200}$")}},
+};
+
+const oa_type annotations_refs_descriptor = {
+    .kind = OA_KIND_LIST,
+    .accepts = OA_JSON_ARRAY,
+    .item = {.type = &oa_string_descriptor},
+};
+
 const oa_type annotations_mark_type_descriptor = {
     .kind = OA_KIND_ENUM,
     .accepts = OA_JSON_STRING,
@@ -569,7 +581,8 @@ const oa_type annotations_claim_request_descriptor = {
     .accepts = OA_JSON_OBJECT,
     .size = sizeof(annotations_claim_request),
     .fields = (const oa_field[]){
-        {.name = OA_STR_INIT("assertion_id"), .ref = {.type = &annotations_id_descriptor, .boxed = true},
+        {.name = OA_STR_INIT("assertion_id"),
+         .ref = {.type = &annotations_claim_id_descriptor, .boxed = true},
          .offset = offsetof(annotations_claim_request, assertion_id)},
         {.name = OA_STR_INIT("target_ref"), .ref = {.type = &oa_string_descriptor}, .required = true,
          .offset = offsetof(annotations_claim_request, target_ref)},
@@ -583,8 +596,18 @@ const oa_type annotations_claim_request_descriptor = {
          .offset = offsetof(annotations_claim_request, value)},
         {.name = OA_STR_INIT("scope_ref"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(annotations_claim_request, scope_ref)},
-        {.name = OA_STR_INIT("author_ref"), .ref = {.type = &oa_string_descriptor, .boxed = true},
-         .offset = offsetof(annotations_claim_request, author_ref)},
+        {
+            .name = OA_STR_INIT("author_ref"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.pattern = &(oa_pattern){.source = OA_STR_INIT("^[^:]+:.")}},
+                },
+                .boxed = true,
+            },
+            .offset = offsetof(annotations_claim_request, author_ref),
+        },
         {.name = OA_STR_INIT("status"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(annotations_claim_request, status)},
         {.name = OA_STR_INIT("visibility"), .ref = {.type = &oa_string_descriptor, .boxed = true},
@@ -622,7 +645,7 @@ const oa_type annotations_claim_request_descriptor = {
                 .type = &(const oa_type){
                     .kind = OA_KIND_LIST,
                     .accepts = OA_JSON_ARRAY,
-                    .item = {.type = &oa_string_descriptor},
+                    .item = {.type = &annotations_claim_id_descriptor},
                     .rules = &(const oa_rules){.item_count = {.min = 0, .max = 100, .has_max = true}},
                 },
                 .boxed = true,

@@ -10,6 +10,7 @@
 
 OA_BEGIN_DECLS
 
+typedef struct annotations_refs annotations_refs;
 typedef struct annotations_mutation annotations_mutation;
 typedef struct annotations_mark_request annotations_mark_request;
 typedef struct annotations_mark annotations_mark;
@@ -85,6 +86,16 @@ OA_DECLARE_CODEC(annotations_name)
 /* Milliseconds since the Unix epoch. */
 typedef oa_str annotations_time;
 OA_DECLARE_CODEC(annotations_time)
+
+/* It has no colon. */
+typedef oa_str annotations_claim_id;
+OA_DECLARE_CODEC(annotations_claim_id)
+
+/* How an assertion's lists are stored. */
+struct annotations_refs {
+    OA_LIST_OF(oa_str);
+};
+OA_DECLARE_CODEC(annotations_refs)
 
 struct annotations_mark_list_inline {
     OA_LIST_OF(annotations_mark);

@@ -42,6 +42,45 @@ static int oa_route_of_searchSessions(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_queryUnits(oa_exchange *exchange, void *bound)
+{
+    const search_query_units_args *args = bound;
+    return search_query_units(&(search_query_units_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .expression = args->expression,
+        .continuation = args->continuation,
+        .limit = args->limit.value,
+        .offset = args->offset.value,
+        .origin = args->origin,
+        .tag = args->tag,
+        .exclude_tag = args->exclude_tag,
+        .repo = args->repo,
+        .has_type = args->has_type,
+        .referenced_path = args->referenced_path,
+        .cwd_prefix = args->cwd_prefix,
+        .tool = args->tool,
+        .exclude_tool = args->exclude_tool,
+        .action = args->action,
+        .exclude_action = args->exclude_action,
+        .action_sequence = args->action_sequence,
+        .action_text = args->action_text,
+        .title = args->title,
+        .since = args->since,
+        .until = args->until,
+        .has_tool_use = args->has_tool_use.value,
+        .has_paste_evidence = args->has_paste_evidence.value,
+        .has_thinking = args->has_thinking.value,
+        .typed_only = args->typed_only.value,
+        .min_messages = args->min_messages,
+        .max_messages = args->max_messages,
+        .min_words = args->min_words,
+        .max_words = args->max_words,
+        .message_type = args->message_type,
+    });
+}
+
 static int oa_route_of_readSessionView(oa_exchange *exchange, void *bound)
 {
     const search_read_session_view_args *args = bound;
@@ -65,13 +104,31 @@ static int oa_route_of_readSessionView(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_listAssertionClaims(oa_exchange *exchange, void *bound)
+{
+    const search_list_assertion_claims_args *args = bound;
+    return search_list_assertion_claims(&(search_list_assertion_claims_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .target_ref = args->target_ref,
+        .scope_ref = args->scope_ref,
+        .kind = args->kind,
+        .status = args->status,
+        .context_inject = args->context_inject,
+        .limit = args->limit.value,
+    });
+}
+
 const oa_route_table search_routes = {
     .api = &search_api,
     .routes = (const oa_route[]){
         {.operation = &search_bootstrap_web_credential_operation, .serve = oa_route_of_bootstrapWebCredential},
         {.operation = &search_revoke_web_credential_operation, .serve = oa_route_of_revokeWebCredential},
         {.operation = &search_search_sessions_operation, .serve = oa_route_of_searchSessions},
+        {.operation = &search_query_units_operation, .serve = oa_route_of_queryUnits},
         {.operation = &search_read_session_view_operation, .serve = oa_route_of_readSessionView},
+        {.operation = &search_list_assertion_claims_operation, .serve = oa_route_of_listAssertionClaims},
     },
-    .route_count = 4,
+    .route_count = 6,
 };

@@ -159,39 +159,10 @@ const oa_type units_resolution_descriptor = {
             .required = true,
             .offset = offsetof(units_resolution, caveats),
         },
-        {
-            .name = OA_STR_INIT("actions"),
-            .ref = {
-                .type = &(const oa_type){
-                    .kind = OA_KIND_LIST,
-                    .accepts = OA_JSON_ARRAY,
-                    .item = {.type = &units_ref_action_descriptor},
-                },
-            },
-            .required = true,
-            .offset = offsetof(units_resolution, actions),
-        },
     },
-    .field_count = 13,
+    .field_count = 12,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(units_resolution, extra),
-};
-
-const oa_type units_ref_action_descriptor = {
-    .kind = OA_KIND_OBJECT,
-    .accepts = OA_JSON_OBJECT,
-    .size = sizeof(units_ref_action),
-    .fields = (const oa_field[]){
-        {.name = OA_STR_INIT("label"), .ref = {.type = &oa_string_descriptor}, .required = true,
-         .offset = offsetof(units_ref_action, label)},
-        {.name = OA_STR_INIT("href"), .ref = {.type = &oa_string_descriptor}, .required = true,
-         .offset = offsetof(units_ref_action, href)},
-        {.name = OA_STR_INIT("enabled"), .ref = {.type = &oa_bool_descriptor}, .required = true,
-         .offset = offsetof(units_ref_action, enabled)},
-    },
-    .field_count = 3,
-    .extra = {.type = &oa_any_descriptor},
-    .extra_offset = offsetof(units_ref_action, extra),
 };
 
 const oa_type units_continuation_descriptor = {

@@ -14,12 +14,10 @@ typedef struct units_completion_reply units_completion_reply;
 typedef struct units_completions units_completions;
 typedef struct units_candidate units_candidate;
 typedef struct units_resolution units_resolution;
-typedef struct units_ref_action units_ref_action;
 typedef struct units_continuation units_continuation;
 typedef struct units_filter units_filter;
 typedef struct units_query_error_payload units_query_error_payload;
 typedef struct units_candidate_list units_candidate_list;
-typedef struct units_ref_action_list units_ref_action_list;
 typedef struct units_filter_list units_filter_list;
 
 /*
@@ -41,10 +39,6 @@ OA_DECLARE_ENUM(units_completion_kind)
 
 struct units_candidate_list {
     OA_LIST_OF(units_candidate);
-};
-
-struct units_ref_action_list {
-    OA_LIST_OF(units_ref_action);
 };
 
 struct units_filter_list {
@@ -95,18 +89,9 @@ struct units_resolution {
     oa_str_list object_refs;
     oa_str_list evidence_refs;
     oa_str_list caveats;
-    units_ref_action_list actions;
     oa_json_map extra;
 };
 OA_DECLARE_CODEC(units_resolution)
-
-struct units_ref_action {
-    oa_str label;
-    oa_str href;
-    bool enabled;
-    oa_json_map extra;
-};
-OA_DECLARE_CODEC(units_ref_action)
 
 /* What a `continuation` of queryUnits holds, after `q2.` and in base64url. Clients do not read it. */
 struct units_continuation {

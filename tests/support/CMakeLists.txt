@@ -24,6 +24,7 @@ target_link_libraries(test_clock PUBLIC test_main engine_base)
 
 add_library(test_host host.c host_contract.c host_reply.c host_request.c)
 target_link_libraries(test_host PUBLIC browse_types)
+target_link_libraries(test_host PUBLIC annotations_types units_types)
 target_link_libraries(test_host PUBLIC test_main control_types host_types search_types oa_client oa_server)
 target_link_libraries(test_host PUBLIC llamacpp_types observe_types ollama_types openai_types responses_types)
 target_link_libraries(test_host PUBLIC intake_types)

@@ -1,5 +1,6 @@
 #include "tests/support/host_contract.h"
 
+#include "annotations_operations.h"
 #include "browse_operations.h"
 #include "console_operations.h"
 #include "control_operations.h"
@@ -13,11 +14,13 @@
 #include "responses_operations.h"
 #include "search_operations.h"
 #include "tests/support/exercised.h"
+#include "units_operations.h"
 
 #include <stdio.h>
 
 /* clang-format off */
 static const oa_api *const contracts[] = {
+    &annotations_api,
     &browse_api,
     &console_api,
     &control_api,
@@ -29,6 +32,7 @@ static const oa_api *const contracts[] = {
     &openai_api,
     &responses_api,
     &search_api,
+    &units_api,
 };
 /* clang-format on */
 

@@ -8,6 +8,7 @@ target_compile_options(conifer PRIVATE "$<$<C_COMPILER_ID:GNU>:-Wno-shadow;-Wsha
 target_sources(conifer PRIVATE agents.c)
 target_sources(conifer PRIVATE archive.c)
 target_sources(conifer PRIVATE archive_import.c archive_sources.c)
+target_sources(conifer PRIVATE archive_assert.c archive_query.c archive_rows.c)
 target_sources(conifer PRIVATE flow.c flow_inputs.c flow_run.c flow_show.c flow_store.c)
 target_sources(conifer PRIVATE journal.c)
 target_sources(conifer PRIVATE lab.c lab_configs.c lab_parts.c)

@@ -21,6 +21,9 @@ static const cli_verb *const verbs[] = {
     &archive_rebuild_verb,
     &archive_search_verb,
     &archive_read_verb,
+    &archive_query_verb,
+    &archive_explain_verb,
+    &archive_assert_verb,
     NULL,
 };
 /* clang-format on */

@@ -5,9 +5,12 @@
 #include "engine/archive/archive.h"
 #include "tools/conifer/cli.h"
 
+extern const cli_verb archive_assert_verb;
 extern const cli_verb archive_discover_verb;
+extern const cli_verb archive_explain_verb;
 extern const cli_verb archive_forget_verb;
 extern const cli_verb archive_import_verb;
+extern const cli_verb archive_query_verb;
 extern const cli_verb archive_rebuild_verb;
 extern const cli_verb archive_stats_verb;
 extern const cli_verb archive_watch_verb;

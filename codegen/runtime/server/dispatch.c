@@ -46,6 +46,8 @@ static void answer_routed(oa_exchange *exchange, const oa_mounted_route *mounted
 {
     if (answers(mounted->hooks.check, exchange) || oa_intake_read(exchange))
         return;
+    for (const char *const *name = mounted->hooks.comma_lists; name && *name; name++)
+        oa_input_join_query(&exchange->input, *name);
     oa_error error;
     void *args = oa_input_bind(&exchange->input, mounted->route->operation, !mounted->hooks.handler_validates, &error);
     if (!args)

@@ -32,6 +32,14 @@ oa_str oa_exchange_query(const oa_exchange *exchange, const char *name)
     return oa_input_query(&exchange->input, oa_cstr(name));
 }
 
+oa_str_list oa_exchange_query_names(const oa_exchange *exchange)
+{
+    oa_str_list names = {0};
+    for (size_t i = 0; i < exchange->input.query.count; i++)
+        OA_APPEND(exchange->input.arena, &names, exchange->input.query.items[i].name);
+    return names;
+}
+
 oa_str oa_exchange_path_value(const oa_exchange *exchange, const char *name)
 {
     return oa_input_path_value(&exchange->input, oa_cstr(name));

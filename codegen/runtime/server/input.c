@@ -26,6 +26,24 @@ oa_pair_list oa_query_parse(oa_str query, oa_arena *arena)
     return pairs;
 }
 
+void oa_input_join_query(oa_input *input, const char *name)
+{
+    oa_pair_list others = {0};
+    oa_buf joined = {.arena = input->arena};
+    for (size_t i = 0; i < input->query.count; i++) {
+        const oa_pair *pair = &input->query.items[i];
+        if (!oa_str_is(pair->name, name)) {
+            OA_APPEND(input->arena, &others, *pair);
+            continue;
+        }
+        oa_buf_puts(&joined, joined.len > 0 ? "," : "");
+        oa_buf_add(&joined, pair->value);
+    }
+    if (others.count < input->query.count)
+        OA_APPEND(input->arena, &others, (oa_pair){oa_cstr(name), oa_buf_str(&joined)});
+    input->query = others;
+}
+
 oa_str oa_input_path_value(const oa_input *input, oa_str name)
 {
     for (size_t i = 0; i < input->path_values.count; i++)

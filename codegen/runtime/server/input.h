@@ -24,6 +24,9 @@ typedef struct oa_input {
 
 oa_pair_list oa_query_parse(oa_str query, oa_arena *arena);
 
+/* Makes the query values with this name one, with commas between them. */
+void oa_input_join_query(oa_input *input, const char *name);
+
 /* Each gives the first value with this name, or the absent string. */
 oa_str oa_input_path_value(const oa_input *input, oa_str name);
 oa_str oa_input_query(const oa_input *input, oa_str name);

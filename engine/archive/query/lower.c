@@ -30,12 +30,14 @@ static int64_t session_named(lowering *self, oa_str typed)
 static bool add_near(lowering *self, query_seed seed)
 {
     const query_context *context = self->context;
-    if (!context->find_near)
-        return query_fail(self->error, QUERY_FAULT_VALUE, OA_STR("near"),
-                          "`near` and `semantic` need embeddings, which come from a running Host with a model: "
-                          "start `conifer serve`, or look for words with `~`");
     oa_str_list sessions = {0};
     *self->error = (query_error){0};
+    if (!context->find_near) {
+        *self->error = (query_error){.fault = QUERY_FAULT_VALUE, .field = OA_STR("near")};
+        return oa_fail(&self->error->cause, OA_ERROR_UNAVAILABLE,
+                       "`near` and `semantic` need a running Host that has an embedding model: "
+                       "start `conifer serve`, or look for words with `~`");
+    }
     if (!context->find_near(context->near_context, context->db, seed, self->arena, &sessions, &self->error->cause))
         return false;
     add(self, "s.public_id IN (");

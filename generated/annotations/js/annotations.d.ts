@@ -389,6 +389,12 @@ export type Name = string;
 /** Milliseconds since the Unix epoch. */
 export type Time = string;
 
+/** It has no colon. */
+export type ClaimId = string;
+
+/** How an assertion's lists are stored. */
+export type Refs = string[];
+
 export type MarkType = "star" | "pin" | "archive";
 
 export type TargetType = "session" | "message";
@@ -558,7 +564,7 @@ export type WorkspaceList = {
 };
 
 export type ClaimRequest = {
-  assertion_id?: Id;
+  assertion_id?: ClaimId;
   /** Such as `session:<id>`, `message:<id>` or `repo:conifer`. */
   target_ref: string;
   /** An AssertionKind that has no route of its own, such as `decision`. */
@@ -578,7 +584,7 @@ export type ClaimRequest = {
   /** Becomes `context_policy.inject`. */
   context_inject?: boolean;
   /** The ids of claims that this one replaces. Their status becomes `superseded`. */
-  supersedes?: string[];
+  supersedes?: ClaimId[];
 };
 
 /** An error, in the shape that HTTP, MCP and the other surfaces share. */

@@ -108,13 +108,6 @@ export type Resolution = {
   object_refs: string[];
   evidence_refs: string[];
   caveats: string[];
-  actions: RefAction[];
-};
-
-export type RefAction = {
-  label: string;
-  href: string;
-  enabled: boolean;
 };
 
 /** What a `continuation` of queryUnits holds, after `q2.` and in base64url. Clients do not read it. */

@@ -41,6 +41,8 @@ typedef struct oa_hooks {
     oa_refusal_writer refuse;            /* in place of the server's, for violations and every other refusal */
     bool handler_validates;              /* the body is parsed but not bound: see oa_exchange_json() */
     bool any_media_type;                 /* the body is read whatever its Content-Type says, with no 415 */
+    /* Query parameters that may repeat, and are then bound as one value with commas. Ends with NULL. */
+    const char *const *comma_lists;
 } oa_hooks;
 
 typedef struct oa_mount {
@@ -107,6 +109,9 @@ oa_str oa_exchange_header(const oa_exchange *exchange, const char *name);
 /* The first cookie, or the first query value (decoded), with this name; absent if there is none. */
 oa_str oa_exchange_cookie(const oa_exchange *exchange, const char *name);
 oa_str oa_exchange_query(const oa_exchange *exchange, const char *name);
+
+/* The name of each query value, in the order that they came. */
+oa_str_list oa_exchange_query_names(const oa_exchange *exchange);
 
 /* A path parameter, decoded but not yet validated, for a gate or a check. */
 oa_str oa_exchange_path_value(const oa_exchange *exchange, const char *name);
