@@ -3,9 +3,8 @@
  * first page's statistics. A session's rank depends on all the others, so a ranking of sessions is pinned: kept whole.
  */
 #include "engine/archive/find/hunt.h"
+#include "engine/base/base64url.h"
 #include "engine/base/secret.h"
-
-#include <mbedtls/base64.h>
 
 #define MAX_CURSOR_BYTES 65536
 #define PIN_DIGITS 24
@@ -20,35 +19,6 @@ bool find_migrate(archive *store, oa_error *error)
     return archive_migrate(store, ARCHIVE_CACHE, "pins", pin_tables, OA_COUNT(pin_tables), error);
 }
 
-static void swap_letters(char *text, const char *from, const char *to)
-{
-    for (char *letter = text; (letter = strpbrk(letter, from)); letter++)
-        *letter = to[*letter == from[1]];
-}
-
-static oa_str base64url_of(oa_str bytes, oa_arena *arena)
-{
-    size_t length = bytes.len / 3 * 4 + 5;
-    char *text = oa_arena_alloc(arena, length);
-    mbedtls_base64_encode((unsigned char *)text, length, &length, (const unsigned char *)bytes.ptr, bytes.len);
-    swap_letters(text, "+/", "-_");
-    return oa_str_copy(arena, (oa_str){text, strcspn(text, "=")});
-}
-
-/* Absent if it is malformed. */
-static oa_str bytes_of(oa_str base64url, oa_arena *arena)
-{
-    oa_buf text = {.arena = arena};
-    oa_buf_printf(&text, "%.*s%.*s", OA_STR_ARG(base64url), (int)(-base64url.len % 4), "===");
-    oa_str padded = oa_buf_str(&text);
-    swap_letters(text.data, "-_", "+/");
-    char *bytes = oa_arena_alloc(arena, padded.len);
-    size_t length;
-    if (mbedtls_base64_decode((unsigned char *)bytes, padded.len, &length, (const unsigned char *)padded.ptr, padded.len))
-        return (oa_str){0};
-    return (oa_str){bytes, length};
-}
-
 static bool refuse(query_error *error, query_fault fault, const char *why)
 {
     *error = (query_error){.fault = fault, .field = OA_STR("cursor")};
@@ -59,7 +29,8 @@ static bool fits_lane(const browse_cursor *cursor, hunt_lane lane)
 {
     if (lane != LANE_DIALOGUE && lane != LANE_ACTIONS)
         return cursor->now.set && cursor->pin.ptr;
-    return cursor->now.set && cursor->block.set && cursor->score.set && cursor->mean_length.set && cursor->weights.count;
+    return cursor->now.set && cursor->block.set && cursor->score.set && cursor->mean_length.set &&
+           cursor->weights.count;
 }
 
 bool cursor_read(hunt *self, query_error *error)
@@ -74,7 +45,8 @@ bool cursor_read(hunt *self, query_error *error)
         };
         return true;
     }
-    oa_str text = request->cursor.len <= MAX_CURSOR_BYTES ? bytes_of(request->cursor, self->arena) : (oa_str){0};
+    oa_str text =
+        request->cursor.len <= MAX_CURSOR_BYTES ? base64url_decode(request->cursor, self->arena) : (oa_str){0};
     if (!text.ptr || !browse_cursor_decode(text, self->arena, &self->from, &error->cause))
         return refuse(error, QUERY_FAULT_CONTINUATION_INVALID, "is malformed");
     if (!oa_str_equal(self->from.query, self->hash))
@@ -114,6 +86,6 @@ bool cursor_write(hunt *self, oa_str *text, oa_error *error)
 {
     if (self->ranking.count > 0 && !pin(self, error))
         return false;
-    *text = base64url_of(browse_cursor_encode(&self->next, self->arena), self->arena);
+    *text = base64url_encode(browse_cursor_encode(&self->next, self->arena), self->arena);
     return true;
 }

@@ -33,11 +33,12 @@ static void add_line(const char *type, const char *message)
     int number = ++lines_written;
     FILE *log = fopen(current_path, "ae");
     ck_assert_ptr_nonnull(log);
-    fprintf(log,
-            "{\"type\":\"%s\",\"uuid\":\"u%d\",\"parentUuid\":%s,\"sessionId\":\"%s\",\"cwd\":%s,\"gitBranch\":\"main\","
-            "\"timestamp\":\"2026-03-%02dT10:%02d:%02dZ\",%s\"message\":%s}\n",
-            type, number, last_uuid, current.id, quoted(current.cwd), current.day, number / 60 % 60, number % 60,
-            current.agent ? test_format("\"isSidechain\":true,\"agentId\":\"%s\",", current.agent) : "", message);
+    fprintf(
+        log,
+        "{\"type\":\"%s\",\"uuid\":\"u%d\",\"parentUuid\":%s,\"sessionId\":\"%s\",\"cwd\":%s,\"gitBranch\":\"main\","
+        "\"timestamp\":\"2026-03-%02dT10:%02d:%02dZ\",%s\"message\":%s}\n",
+        type, number, last_uuid, current.id, quoted(current.cwd), current.day, number / 60 % 60, number % 60,
+        current.agent ? test_format("\"isSidechain\":true,\"agentId\":\"%s\",", current.agent) : "", message);
     ck_assert_int_eq(fclose(log), 0);
     last_uuid = test_format("\"u%d\"", number);
 }
@@ -49,9 +50,10 @@ void log_user(const char *text)
 
 static void add_reply(const char *block)
 {
-    add_line("assistant", test_format("{\"id\":\"m%d\",\"role\":\"assistant\",\"model\":\"%s\",\"content\":[%s],\"usage\":%s}",
-                                      lines_written, current.model, block,
-                                      JSON({"input_tokens": 100, "output_tokens": 10, "cache_read_input_tokens": 1000,
+    add_line("assistant",
+             test_format("{\"id\":\"m%d\",\"role\":\"assistant\",\"model\":\"%s\",\"content\":[%s],\"usage\":%s}",
+                         lines_written, current.model, block,
+                         JSON({"input_tokens": 100, "output_tokens": 10, "cache_read_input_tokens": 1000,
                                             "cache_creation_input_tokens": 20})));
 }
 
@@ -60,13 +62,21 @@ void log_assistant(const char *text)
     add_reply(test_format("{\"type\":\"text\",\"text\":%s}", quoted(text)));
 }
 
+void log_call_with(log_call_head call)
+{
+    int id = lines_written;
+    add_reply(
+        test_format("{\"type\":\"tool_use\",\"id\":\"t%d\",\"name\":\"%s\",\"input\":%s}", id, call.name, call.input));
+    const char *result =
+        test_format("{\"type\":\"tool_result\",\"tool_use_id\":\"t%d\",\"content\":%s,\"is_error\":%s}", id,
+                    quoted(call.result), call.failed ? "true" : "false");
+    const char *echo = call.agent ? test_format(",\"toolUseResult\":{\"agentId\":\"%s\"}", call.agent) : "";
+    add_line("user", test_format("{\"role\":\"user\",\"content\":[%s]}%s", result, echo));
+}
+
 void log_tool(const char *name, const char *input, const char *result)
 {
-    int call = lines_written;
-    add_reply(test_format("{\"type\":\"tool_use\",\"id\":\"t%d\",\"name\":\"%s\",\"input\":%s}", call, name, input));
-    add_line("user",
-             test_format("{\"role\":\"user\",\"content\":[{\"type\":\"tool_result\",\"tool_use_id\":\"t%d\",\"content\":%s}]}",
-                         call, quoted(result)));
+    log_call(.name = name, .input = input, .result = result);
 }
 
 void log_import(void)

@@ -29,6 +29,18 @@ void log_assistant(const char *text);
 /* `input` is JSON. */
 void log_tool(const char *name, const char *input, const char *result);
 
+typedef struct log_call_head {
+    const char *name;
+    const char *input;
+    const char *result;
+    bool failed;
+    const char *agent; /* the subagent that it started */
+} log_call_head;
+
+/* The same, with more to say. */
+#define log_call(...) log_call_with((log_call_head){__VA_ARGS__})
+void log_call_with(log_call_head call);
+
 /* Runs `conifer archive import` on all the logs. */
 void log_import(void);
 
