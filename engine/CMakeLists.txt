@@ -30,3 +30,6 @@ target_link_libraries(engine PUBLIC archive_store)
 target_link_libraries(engine PUBLIC archive_import archive_watcher)
 target_link_libraries(engine PUBLIC recorder)
 target_link_libraries(engine PUBLIC archive_find)
+
+# It works on a whole home, so it stands on the engine.
+add_subdirectory(upkeep)

@@ -56,6 +56,8 @@ struct cli {
     const char *command; /* such as "conifer flow run" */
     char **arguments;    /* those after the command; ends with NULL */
 
+    void (*describe)(const cli *cli, const cli_flag *flags); /* unless NULL, takes the place of the help */
+
     /* Set by cli_parse(). */
     oa_str_list operands;
     bool json;
@@ -64,6 +66,9 @@ struct cli {
 
 /* Finds the verb that the arguments name, from `cli->verb` down, and runs it. Returns the exit status. */
 int cli_run(cli *cli);
+
+/* NULL if the group has no such verb. */
+const cli_verb *cli_find_verb(const cli_verb *group, const char *name);
 
 /*
  * Reads the arguments; `flags` may be NULL. Every verb also takes --help and --json. False means that it printed the

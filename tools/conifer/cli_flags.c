@@ -116,7 +116,7 @@ bool cli_parse(cli *cli, const cli_flag *flags)
     cli->json = json.value;
     if (!help.value)
         return check_operands(cli);
-    cli_print_help(cli, all.items);
+    (cli->describe ? cli->describe : cli_print_help)(cli, all.items);
     cli->status = CLI_OK;
     return false;
 }

@@ -40,3 +40,15 @@ void cli_print_help(const cli *cli, const cli_flag *flags)
     else
         print_flags(cli, flags);
 }
+
+/* Only the verb knows its flags, so it is asked for its help. A hidden one has none to give. */
+void cli_describe(const cli_verb *verb, const char *command, void (*describe)(const cli *cli, const cli_flag *flags),
+                  oa_arena *arena)
+{
+    char *arguments[] = {"--help", NULL};
+    cli asking = {.arena = arena, .verb = verb, .command = command, .arguments = arguments, .describe = describe};
+    if (verb->verbs)
+        describe(&asking, NULL);
+    else if (verb->summary)
+        verb->run(&asking);
+}

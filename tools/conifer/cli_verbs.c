@@ -3,7 +3,7 @@
 #include "tools/conifer/cli.h"
 #include "tools/conifer/cli_help.h"
 
-static const cli_verb *find_verb(const cli_verb *group, const char *name)
+const cli_verb *cli_find_verb(const cli_verb *group, const char *name)
 {
     for (const cli_verb *const *verb = group->verbs; *verb; verb++) {
         if (strcmp((*verb)->name, name) == 0)
@@ -33,7 +33,7 @@ int cli_run(cli *cli)
     bool help = false;
     while (cli->verb->verbs && *cli->arguments) {
         const char *word = *cli->arguments++;
-        const cli_verb *verb = find_verb(cli->verb, strcmp(word, "--version") == 0 ? "version" : word);
+        const cli_verb *verb = cli_find_verb(cli->verb, strcmp(word, "--version") == 0 ? "version" : word);
         if (verb) {
             cli->verb = verb;
             cli->command = oa_str_format(cli->arena, "%s %s", cli->command, verb->name).ptr;

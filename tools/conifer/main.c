@@ -26,12 +26,16 @@ static const cli_verb *const verbs[] = {
     &journal_verb,
     &token_verb,
     &routes_verb,
+    &doctor_verb,
+    &backup_verb,
     &version_verb,
+    &complete_verb,
+    &manual_verb,
     NULL,
 };
 /* clang-format on */
 
-static const cli_verb program = {
+const cli_verb conifer_program = {
     .name = "conifer",
     .summary = "Conifer is a local host for agents and their workflows",
     .verbs = verbs,
@@ -40,7 +44,8 @@ static const cli_verb program = {
 int main(int argc, char **argv)
 {
     oa_arena arena = {0};
-    cli cli = {.arena = &arena, .verb = &program, .command = program.name, .arguments = argv + (argc > 0)};
+    cli cli = {
+        .arena = &arena, .verb = &conifer_program, .command = conifer_program.name, .arguments = argv + (argc > 0)};
     int status = cli_run(&cli);
     if (status == CLI_OK && ferror(stdout)) {
         cli_note("conifer: cannot write to standard output\n");

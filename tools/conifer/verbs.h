@@ -4,10 +4,17 @@
 
 #include "tools/conifer/cli.h"
 
+/* The group of them all. */
+extern const cli_verb conifer_program;
+
 extern const cli_verb agents_verb;
 extern const cli_verb approve_verb;
 extern const cli_verb archive_verb;
+extern const cli_verb backup_verb;
+extern const cli_verb complete_verb;
 extern const cli_verb discard_verb;
+extern const cli_verb doctor_verb;
+extern const cli_verb manual_verb;
 extern const cli_verb flow_verb;
 extern const cli_verb journal_verb;
 extern const cli_verb lab_verb;

@@ -1,6 +1,7 @@
 # What `cmake --install` installs: the programs, the runtime, the clients, a CMake package and pkg-config files.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME host)
 
 # Builds all that gets installed, and no test.
 add_custom_target(installable)
@@ -8,9 +9,7 @@ add_dependencies(installable conifer conifer-codegen)
 
 install(TARGETS conifer)
 if(TARGET conifer-worker)
-    set_target_properties(conifer-worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-    install(TARGETS conifer-worker)
-    add_dependencies(installable conifer-worker)
+    include(worker.cmake)
 endif()
 set_target_properties(conifer-codegen PROPERTIES EXPORT_NAME codegen)
 install(TARGETS conifer-codegen EXPORT Conifer)
@@ -78,3 +77,5 @@ add_custom_target(js_package ALL
 add_dependencies(js_package generated)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/js DESTINATION ${CMAKE_INSTALL_DATADIR}/conifer)
 add_dependencies(installable js_package)
+
+include(desktop.cmake)

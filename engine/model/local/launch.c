@@ -84,6 +84,7 @@ static sandbox_policy policy_for(const worker_launch *self, oa_arena *arena)
         self->program,
         is_split ? folder_of(model_path, arena) : model_path,
         resolved(LLAMA_LIBRARY_FOLDER, arena),
+        resolved(oa_str_format(arena, "%s/../lib/conifer", folder_of(self->program, arena)).ptr, arena),
         "/sys/devices/system/cpu",
     };
     sandbox_policy policy = {0};

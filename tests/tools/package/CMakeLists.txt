@@ -1,4 +1,5 @@
 conifer_test(package LINK test_host test_toolchain NEEDS installable)
+conifer_test(installed LINK test_host test_toolchain scripted_model NEEDS installable)
 conifer_test(npm LINK test_host scripted_model NEEDS js_package)
 include(GNUInstallDirs)
 target_compile_definitions(package_test PRIVATE LIBDIR="${CMAKE_INSTALL_LIBDIR}")

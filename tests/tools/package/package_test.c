@@ -14,7 +14,7 @@ static const char *succeed(test_output output)
 /* It is used from another place than it was installed to. */
 static void install(void)
 {
-    succeed(test_run(CMAKE, "--install", BUILD_DIR, "--prefix", test_path("first")));
+    succeed(test_run(CMAKE, "--install", BUILD_DIR, "--component", "host", "--prefix", test_path("first")));
     ck_assert_int_eq(rename(test_path("first"), test_path("prefix")), 0);
     setenv("PKG_CONFIG_PATH", test_path("prefix/" LIBDIR "/pkgconfig"), 1);
 }
