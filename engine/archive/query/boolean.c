@@ -190,24 +190,31 @@ static bool at_piped(query_reader self)
     return query_source_named(name) || oa_str_is_nocase(name, "count");
 }
 
+/* Moves past what may stand before a condition, and says whether a parenthesis is among it. */
+static bool take_openings(query_reader *self, bool is_opened)
+{
+    for (;;) {
+        if (query_take(self, "("))
+            is_opened = true;
+        else if (!query_take(self, "-") && !(is_opened && query_take_keyword(self, "not")))
+            return is_opened;
+    }
+}
+
 /* ~/src, (timeout), seq(1, 10), exists(path) and `ls | grep` are words. */
 bool query_at_boolean(query_reader self)
 {
     if (query_take(&self, "|"))
         return at_piped(self);
-    bool is_opened = false;
-    for (;;) {
-        if (query_take(&self, "("))
-            is_opened = true;
-        else if (!query_take(&self, "-") && !(is_opened && query_take_keyword(&self, "not")))
-            break;
-    }
+    bool is_opened = take_openings(&self, false);
     if (query_take(&self, "~"))
         return !query_at_gap(&self) && !query_take(&self, "/");
     if (is_opened && query_at_clause(self, &query_sessions))
         return true;
     if (query_take_keyword(&self, "exists"))
         return query_take_name(&self).len > 0 && query_take(&self, "(");
-    return query_take_keyword(&self, "seq") && query_take(&self, "(") &&
-           (query_at_boolean(self) || query_at_clause(self, query_source_of(QUERY_UNIT(ACTION))));
+    if (!query_take_keyword(&self, "seq") || !query_take(&self, "("))
+        return false;
+    take_openings(&self, true);
+    return query_take(&self, "~") || query_at_clause(self, query_source_of(QUERY_UNIT(ACTION)));
 }

@@ -104,7 +104,11 @@ static bool write_row(sql *db, const assertion *saved, int64_t now, oa_arena *ar
                   " ON CONFLICT (id) DO UPDATE SET (updated_at, " CONTENT("") ") = (excluded.updated_at, " CONTENT(
                       "excluded.") ")"
                                    " WHERE (" CONTENT("") ") IS NOT (" CONTENT("excluded.") ") RETURNING 1");
-    return sql_next(sql_query_draft(db, &upsert));
+    /* SQLite counts a change, which raises the generation, only once its statement has run to the end. */
+    bool changed = false;
+    for (sql_row *row = sql_query_draft(db, &upsert); sql_next(row);)
+        changed = true;
+    return changed;
 }
 
 static bool is_stored(sql *db, oa_str id)
