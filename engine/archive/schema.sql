@@ -152,6 +152,8 @@ CREATE TABLE blocks (
 
 -- Words fold case and accents. Each character of a script without spaces is a word, so a quoted run finds itself.
 CREATE VIRTUAL TABLE blocks_fts USING fts5 (text, content = blocks, content_rowid = id, tokenize = conifer);
+-- With room for a whole commit's words, an import writes one segment for it, and has less to merge.
+INSERT INTO blocks_fts (blocks_fts, rank) VALUES ('hashsize', 8388608);
 
 -- A call of a tool, with its result. `id` is the tool_use block's.
 CREATE TABLE actions (

@@ -62,7 +62,7 @@ static void print_places(cli *cli, intake_places places)
                     oa_cstr(place->watched ? "yes" : "no"));
     }
     display_print_table(&table, "");
-    cli_note("\nNothing was read. `conifer archive import FOLDER` reads one, and `conifer archive watch FOLDER` follows it.\n"
+    cli_note("\nNothing was read. `conifer archive import FOLDER` reads one, and `watch` follows it.\n"
              "For ChatGPT or Claude.ai, ask for an export in its settings, and import the ZIP.\n");
 }
 

@@ -120,6 +120,8 @@ void transcript_reset(transcript *self)
 
 static oa_str last_name(oa_str path)
 {
+    if (!path.ptr)
+        return path;
     while (oa_str_ends_with(path, "/"))
         path.len--;
     size_t start = path.len;
