@@ -147,7 +147,7 @@ START_TEST(peers_reach_inference_on_the_main_listener_and_never_the_archive)
     ck_assert_uint_eq(access_of_path(OA_STR("/v1/chat/completions"), LISTENER_MAIN), ACCESS_PEERS);
     ck_assert_uint_eq(access_of_path(OA_STR("/api/chat"), LISTENER_MAIN), ACCESS_PEERS);
     ck_assert_uint_eq(access_of_path(OA_STR("/infill"), LISTENER_MAIN), ACCESS_PEERS);
-    ck_assert_uint_eq(access_of_path(OA_STR("/api/sessions"), LISTENER_CONTROL), 0);
+    ck_assert_uint_eq(access_of_path(OA_STR("/api/sessions"), LISTENER_CONTROL), ACCESS_ARCHIVE);
     ck_assert_uint_eq(access_of_path(OA_STR("/v1beta"), LISTENER_MAIN), 0);
 }
 END_TEST

@@ -3,8 +3,7 @@
 # and prints the answer and the files that it wrote. Root does this as nobody.
 set -euo pipefail
 if ((EUID == 0)); then
-    cd /
-    exec setpriv --reuid=65534 --regid=65534 --clear-groups bash -c "$(<"$0")" "$0" "$@"
+    exec env -C / setpriv --reuid=65534 --regid=65534 --clear-groups bash -c "$(<"$0")" "$0" "$@"
 fi
 
 HOME=$(mktemp -d /tmp/conifer-installed-XXXXXX)
