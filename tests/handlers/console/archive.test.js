@@ -5,7 +5,7 @@ import { HOSTILE, launch, openTab } from "./browser.js";
 import { startHost, TOKEN } from "./host.js";
 import { claudeLog, longTurns, text } from "./logs.js";
 
-const CAUSE = `The upload test is flaky because it shares a port with \`server[0]\`.
+const CAUSE = `The upload test is flaky because \`server[0]\` shares a port.
 
 | Run | Port | Result |
 |---|---|---|
@@ -20,7 +20,10 @@ server.listen(0);
 
 const browser = await launch();
 const host = await startHost("--auth-token", TOKEN);
-const { page, main, visit, see, press, follow, type, card, inspect, expectRefusal } = await openTab(browser, host);
+const { page, main, signIn, visit, see, press, follow, type, card, inspect, expectRefusal } = await openTab(
+  browser,
+  host,
+);
 const hits = main.locator(".results > li");
 after(() => browser.close().then(host.stop));
 
@@ -84,15 +87,16 @@ host.run("archive", "import", `${host.root}/logs`);
 host.write(`${host.home}/prices.toml`, "[test-model]\ninput = 3\noutput = 15\n");
 
 test("the overview opens without the token", async () => {
-  await visit("/");
-  await see("Why does the upload test fail", card("Latest"));
-  const [cookie] = await page.context().cookies();
+  const stranger = await openTab(browser, host);
+  await stranger.visit("/");
+  await stranger.see("Why does the upload test fail", stranger.card("Latest"));
+  const [cookie] = await stranger.page.context().cookies();
   assert.equal(cookie.name, "polylogue_web_credential");
-  expectRefusal(401);
-  await page.goto(host.run("open", "--print"));
+  await stranger.page.close();
+
+  await signIn();
   await follow("Overview");
   await see("Sessions by origin");
-  expectRefusal(401);
   await inspect("archive");
 });
 
@@ -148,12 +152,17 @@ test("a query's rows, its counts and its faults are shown", async () => {
   await follow("Search");
   await follow("actions where");
   await see("npm test -- upload", hits);
+  await follow("Why does the upload test fail", hits);
+  await see("ECONNREFUSED 127.0.0.1:8080", page.locator("[data-reveal]"));
   await follow("Search");
-  await follow("group by origin");
-  await see("Messages by origin");
+  await see("Ways to ask");
+  await inspect("search-start");
+  await follow("group by tool");
+  await see("Actions by tool");
   await visit("/app/search?q=messages+where+colour:red");
   await see("colour", page.getByRole("alert"));
   expectRefusal(400);
+  await inspect("search-fault");
 });
 
 test("the list pages, and signs in again when the credential is lost", async () => {

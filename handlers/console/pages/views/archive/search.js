@@ -26,7 +26,7 @@ const examples = {
   "A phrase": '"connection refused"',
   "With filters": "migration since:30d",
   "Failed tool calls": "actions where is_error:true",
-  Counts: "messages where role:user | group by origin | count",
+  Counts: "actions | group by tool | count",
 };
 
 /** @param {string} text */

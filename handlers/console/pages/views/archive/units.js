@@ -24,11 +24,14 @@ const TEXTS = [
   "output_text",
 ];
 
-/** @param {string} text */
-export const isUnitQuery = (text) =>
-  /(^|\|)\s*(message|action|block|assertion|file|run|observed-event|context-snapshot|delegation)s?\s+(where\b|\|)/i.test(
-    text,
-  );
+const SOURCE = "(message|action|block|assertion|file|run|observed-event|context-snapshot|delegation)s?";
+const UNIT_QUERY = new RegExp(`^${SOURCE}(\\s+where\\b|\\s*\\|)|\\|\\s*${SOURCE}\\b`, "i");
+
+/**
+ * A source's name alone is a word to search for.
+ * @param {string} text
+ */
+export const isUnitQuery = (text) => UNIT_QUERY.test(text);
 
 /** @param {QueryUnitEnvelope["items"][number]} item */
 function rowItem(item) {
