@@ -2,11 +2,12 @@
 
 #include "engine/agent/tasks.h"
 #include "engine/archive/archive.h"
-#include "engine/archive/import/watcher.h"
 #include "engine/archive/find/find.h"
+#include "engine/archive/import/watcher.h"
 #include "engine/archive/passes.h"
 #include "engine/base/keychain.h"
 #include "engine/base/sandbox.h"
+#include "engine/canopy/canopy.h"
 #include "engine/config/config.h"
 #include "engine/inference/store.h"
 #include "engine/inference/turns.h"
@@ -261,6 +262,20 @@ static bool open_runs(engine *self, oa_error *error)
     return self->runs != NULL;
 }
 
+static bool open_canopy(engine *self, oa_error *error)
+{
+    canopy_parts parts = {
+        .home = self->home,
+        .root = self->root,
+        .journal = self->journal,
+        .clock = self->clock,
+        .sandbox = self->sandbox,
+        .has_model = model_is_configured(self->model),
+    };
+    self->canopy = canopy_open(&parts, error);
+    return self->canopy != NULL;
+}
+
 /* Each may use what those before it opened. */
 /* clang-format off */
 static bool (*const opening_steps[])(engine *self, oa_error *error) = {
@@ -281,6 +296,7 @@ static bool (*const opening_steps[])(engine *self, oa_error *error) = {
     open_ensembles,
     open_tasks,
     open_runs,
+    open_canopy,
 };
 /* clang-format on */
 
@@ -327,6 +343,7 @@ void engine_close(engine *self)
 {
     if (!self)
         return;
+    canopy_close(self->canopy);
     runs_close(self->runs);
     tasks_close(self->tasks);
     ensembles_close(self->ensembles);

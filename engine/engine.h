@@ -42,6 +42,7 @@ typedef struct engine {
     struct ensembles *ensembles;
     struct tasks *tasks;
     struct runs *runs;
+    struct canopy *canopy;
     struct archive *archive;
     struct watcher *watcher;
     struct passes *passes;

@@ -5,6 +5,7 @@ target_link_libraries(handlers PUBLIC engine ensemble_lint control_server host_s
 add_subdirectory(agent)
 add_subdirectory(archive)
 add_subdirectory(console)
+add_subdirectory(canopy)
 add_subdirectory(gates)
 add_subdirectory(host)
 add_subdirectory(inference)

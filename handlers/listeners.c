@@ -2,6 +2,7 @@
 
 #include "annotations_server.h"
 #include "browse_server.h"
+#include "canopy_server.h"
 #include "console_server.h"
 #include "control_server.h"
 #include "engine/config/config.h"
@@ -9,6 +10,7 @@
 #include "handlers/agent/workflows.h"
 #include "handlers/archive/refusal.h"
 #include "handlers/archive/units.h"
+#include "handlers/canopy/tasks.h"
 #include "handlers/console/pages.h"
 #include "handlers/gates/access.h"
 #include "handlers/gates/gates.h"
@@ -32,6 +34,7 @@
 static void configure_host_route(void *context, const oa_operation *operation, oa_hooks *hooks)
 {
     (void)context;
+    canopy_configure(operation, hooks);
     external_sessions_configure(operation, hooks);
     queries_configure(operation, hooks);
     workflows_configure(operation, hooks);
@@ -48,6 +51,7 @@ static const oa_mount mounts[] = {
     {.table = &host_routes, .configure = configure_host_route},
     {.table = &control_routes},
     {.table = &console_routes, .listeners = 1 << LISTENER_CONTROL},
+    {.table = &canopy_routes},
     {.table = &observe_routes},
     {.table = &openai_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},
     {.table = &responses_routes, .listeners = 1 << LISTENER_MAIN, .configure = inference_configure},

@@ -5,6 +5,19 @@
  */
 #include "canopy_server.h"
 
+static int oa_route_of_killTask(oa_exchange *exchange, void *bound)
+{
+    const canopy_kill_task_args *args = bound;
+    return canopy_kill_task(&(canopy_kill_task_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
 const oa_route_table canopy_routes = {
     .api = &canopy_api,
+    .routes = (const oa_route[]){{.operation = &canopy_kill_task_operation, .serve = oa_route_of_killTask}},
+    .route_count = 1,
 };

@@ -204,6 +204,8 @@ struct canopy_task {
     oa_str rack_id; /* optional */
     /* So far, while it runs. */
     int64_t cost_nanousd;
+    /* The proxy was away when it ended, so the cost may yet rise. */
+    oa_opt_bool provisional; /* optional */
     /* Its model calls. */
     int64_t turns;
     int64_t input_tokens;

@@ -588,6 +588,16 @@ static int oa_route_of_hostServed(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_hostHarnesses(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_host_harnesses(&(host_host_harnesses_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
 static int oa_route_of_hostPeersList(oa_exchange *exchange, void *bound)
 {
     (void)bound;
@@ -660,6 +670,59 @@ static int oa_route_of_observeQuestion(oa_exchange *exchange, void *bound)
         .arena = oa_exchange_arena(exchange),
         .context = oa_exchange_context(exchange),
         .name = args->name,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_canopyInstances(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_canopy_instances(&(host_canopy_instances_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_canopyTasks(oa_exchange *exchange, void *bound)
+{
+    (void)bound;
+    return host_canopy_tasks(&(host_canopy_tasks_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+    });
+}
+
+static int oa_route_of_canopyTaskEvents(oa_exchange *exchange, void *bound)
+{
+    const host_canopy_task_events_args *args = bound;
+    return host_canopy_task_events(&(host_canopy_task_events_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .id = args->id,
+    });
+}
+
+static int oa_route_of_canopyPlan(oa_exchange *exchange, void *bound)
+{
+    const host_canopy_plan_args *args = bound;
+    return host_canopy_plan(&(host_canopy_plan_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_canopyRun(oa_exchange *exchange, void *bound)
+{
+    const host_canopy_run_args *args = bound;
+    return host_canopy_run(&(host_canopy_run_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
         .body = args->body,
     });
 }
@@ -766,6 +829,7 @@ const oa_route_table host_routes = {
         {.operation = &host_host_telemetry_op_operation, .serve = oa_route_of_hostTelemetry},
         {.operation = &host_host_sessions_operation, .serve = oa_route_of_hostSessions},
         {.operation = &host_host_served_operation, .serve = oa_route_of_hostServed},
+        {.operation = &host_host_harnesses_operation, .serve = oa_route_of_hostHarnesses},
         {.operation = &host_host_peers_list_operation, .serve = oa_route_of_hostPeersList},
         {.operation = &host_host_peer_mint_operation, .serve = oa_route_of_hostPeerMint},
         {.operation = &host_host_peer_revoke_operation, .serve = oa_route_of_hostPeerRevoke},
@@ -773,10 +837,15 @@ const oa_route_table host_routes = {
         {.operation = &host_observe_schema_operation, .serve = oa_route_of_observeSchema},
         {.operation = &host_observe_query_operation, .serve = oa_route_of_observeQuery},
         {.operation = &host_observe_question_operation, .serve = oa_route_of_observeQuestion},
+        {.operation = &host_canopy_instances_operation, .serve = oa_route_of_canopyInstances},
+        {.operation = &host_canopy_tasks_operation, .serve = oa_route_of_canopyTasks},
+        {.operation = &host_canopy_task_events_operation, .serve = oa_route_of_canopyTaskEvents},
+        {.operation = &host_canopy_plan_operation, .serve = oa_route_of_canopyPlan},
+        {.operation = &host_canopy_run_operation, .serve = oa_route_of_canopyRun},
         {.operation = &host_recorder_arm_operation, .serve = oa_route_of_recorderArm},
         {.operation = &host_recorder_grants_operation, .serve = oa_route_of_recorderGrants},
         {.operation = &host_recorder_ingest_operation, .serve = oa_route_of_recorderIngest},
         {.operation = &host_recorder_purge_operation, .serve = oa_route_of_recorderPurge},
     },
-    .route_count = 65,
+    .route_count = 71,
 };

@@ -29,6 +29,7 @@ target_link_libraries(test_host PUBLIC test_main control_types host_types search
 target_link_libraries(test_host PUBLIC llamacpp_types observe_types ollama_types openai_types responses_types)
 target_link_libraries(test_host PUBLIC intake_types)
 target_link_libraries(test_host PUBLIC console_types)
+target_link_libraries(test_host PUBLIC canopy_types)
 target_compile_definitions(test_host PUBLIC CONIFER_PROGRAM="${PROJECT_BINARY_DIR}/conifer")
 add_dependencies(test_host conifer)
 

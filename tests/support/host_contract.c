@@ -2,6 +2,7 @@
 
 #include "annotations_operations.h"
 #include "browse_operations.h"
+#include "canopy_operations.h"
 #include "console_operations.h"
 #include "control_operations.h"
 #include "host_operations.h"
@@ -23,7 +24,7 @@ static const oa_api *const contracts[] = {
     &annotations_api,
     &browse_api,
     &console_api,
-    &control_api,
+    &control_api, &canopy_api,
     &host_api,
     &intake_api,
     &llamacpp_api,
@@ -110,7 +111,8 @@ static oa_content expected_content(const test_request *request, int status, oa_s
         return response->content;
     if (status >= 400 && operation && oa_str_starts_with(oa_cstr(operation->path), "/recorder/v1/"))
         return oa_operation_response(operation, 200)->content;
-    if (operation && oa_str_starts_with(oa_cstr(operation->path), "/observe/v1/"))
+    if (operation && (oa_str_starts_with(oa_cstr(operation->path), "/observe/v1/") ||
+                      oa_str_starts_with(oa_cstr(operation->path), "/canopy/v1/")))
         return operation->responses[0].content;
     if (status >= 400 && request->control && oa_str_starts_with(oa_cstr(request->path), "/api/"))
         return (oa_content){.media_type = "application/json", .ref = {.type = &search_query_error_payload_descriptor}};

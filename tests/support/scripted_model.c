@@ -116,7 +116,9 @@ static void *serve(void *argument)
 {
     connection *client = argument;
     if (scripted_wire_read(client->fd, &client->arena, &client->head, &client->body)) {
-        if (oa_str_starts_with(client->head, "POST /v1/chat/completions "))
+        if (oa_str_starts_with(client->head, "POST /v1/chat/completions ") ||
+            oa_str_starts_with(client->head, "POST /v1/responses ") ||
+            oa_str_starts_with(client->head, "POST /v1/messages"))
             serve_chat(client);
         else
             serve_other(client);

@@ -11,6 +11,7 @@
  * It listens on a free loopback port, and serves connections side by side. Each chat request takes the first queued
  * reply that fits it; with none it gets a 500 that says so. Requests are numbered from 0. Everything passed in is
  * copied, and everything returned lives until the server stops. Functions that wait fail the test after a minute.
+ * Requests to /v1/responses and /v1/messages share the queue; script their replies as `chunks`.
  */
 #ifndef TESTS_SUPPORT_SCRIPTED_MODEL_H
 #define TESTS_SUPPORT_SCRIPTED_MODEL_H

@@ -21,6 +21,8 @@ static const cli_verb *const verbs[] = {
     &pull_verb,
     &lab_verb,
     &recorder_verb,
+    &canopy_verb,
+    &leg_verb,
     &record_verb,
     &proxy_verb,
     &journal_verb,

@@ -142,6 +142,8 @@ export type Task = {
   rack_id?: string;
   /** So far, while it runs. */
   cost_nanousd: number;
+  /** The proxy was away when it ended, so the cost may yet rise. */
+  provisional?: boolean;
   /** Its model calls. */
   turns: number;
   input_tokens: number;
