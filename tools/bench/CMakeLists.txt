@@ -19,6 +19,9 @@ target_link_libraries(bench_ingest PRIVATE bench_host host_types PkgConfig::sqli
 add_executable(bench_archive archive/archive.c archive/corpus.c)
 target_link_libraries(bench_archive PRIVATE bench_host control_types engine_base PkgConfig::sqlite)
 
+add_executable(bench_proxy proxy/first_byte.c)
+target_link_libraries(bench_proxy PRIVATE bench_host engine_base proxy_link Threads::Threads)
+
 add_executable(bench_decode decode/bandwidth.c decode/contender.c decode/decode.c)
 target_link_libraries(bench_decode PRIVATE bench_host Threads::Threads)
 
