@@ -11,6 +11,7 @@ const model = await startModel();
 const browser = await launch();
 const host = await startHost("--auth-token", TOKEN, "--upstream", model.url);
 const { page, main, signIn, see, press, follow, type, card, inspect } = await openTab(browser, host);
+const skip = (await host.api.hostInfo()).enforcement !== "kernel" && "there is no sandbox";
 after(() => browser.close().then(host.stop));
 
 function commit(author, daysAgo, subject) {
@@ -108,7 +109,7 @@ test("a rack is armed, played back with its gaps, and purged", async () => {
   await see("Nothing is being recorded");
 });
 
-test("a leg shows its events and its spend, and can be killed", async () => {
+test("a leg shows its events and its spend, and can be killed", { skip }, async (context) => {
   host.run("canopy", "add", "local", "--harness", "conifer", "--upstream", model.url, "--price", "3,15");
   async function startLeg(goal) {
     await follow("Canopy");
@@ -118,10 +119,10 @@ test("a leg shows its events and its spend, and can be killed", async () => {
     await press("Start the leg");
   }
   await startLeg("Anything");
-  await see("Refused:");
+  await see("conifer proxy", page.getByRole("alert"));
   await press("Go back");
 
-  const proxy = await host.startProxy();
+  context.after(await host.startProxy());
   model.call("list_dir", { path: "." });
   model.say(`There are three files. ${HOSTILE}`);
   await startLeg(`Count the files ${HOSTILE}`);
@@ -138,5 +139,4 @@ test("a leg shows its events and its spend, and can be killed", async () => {
   await follow("Canopy");
   await see("Tidy the documentation", card("Legs"));
   await inspect("canopy");
-  await proxy.stop();
 });

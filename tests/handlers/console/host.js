@@ -19,18 +19,21 @@ export async function until(condition) {
   }
 }
 
+/** Waits until the verb has published its address, and gives the function that stops it. */
+async function startVerb(args, options) {
+  const child = spawn(program, args, { ...options, stdio: ["ignore", "ignore", "inherit"] });
+  const exited = once(child, "exit");
+  process.on("exit", () => child.kill());
+  await until(() => existsSync(join(options.env.CONIFER_HOME, `${args[0]}.json`)));
+  return () => (child.kill(), exited);
+}
+
 export async function startHost(...flags) {
   const scratch = mkdtempSync(join(tmpdir(), "console-"));
   const [home, root] = [join(scratch, "home"), join(scratch, "root")];
   mkdirSync(root);
   const options = { cwd: root, env: { PATH: process.env.PATH, HOME: scratch, CONIFER_HOME: home } };
-  const child = spawn(program, ["serve", "--port", "0", "--control-port", "0", "--quiet", ...flags], {
-    ...options,
-    stdio: ["ignore", "ignore", "inherit"],
-  });
-  const exited = once(child, "exit");
-  process.on("exit", () => child.kill());
-  await until(() => existsSync(join(home, "serve.json")));
+  const stop = await startVerb(["serve", "--port", "0", "--control-port", "0", "--quiet", ...flags], options);
   const url = `http://127.0.0.1:${JSON.parse(readFileSync(join(home, "serve.json"), "utf8")).control_port}`;
   return {
     url,
@@ -44,9 +47,9 @@ export async function startHost(...flags) {
       mkdirSync(dirname(resolve(root, name)), { recursive: true });
       writeFileSync(resolve(root, name), text);
     },
+    startProxy: () => startVerb(["proxy", "--port", "0"], options),
     async stop() {
-      child.kill();
-      await exited;
+      await stop();
       rmSync(scratch, { recursive: true, force: true });
     },
   };

@@ -22,12 +22,9 @@ export function messageOf(error) {
 export function errorNotice(error) {
   const message = messageOf(error);
   const violations = error instanceof ApiError ? error.violations.filter((it) => !message.includes(it.message)) : [];
-  // Further lines point at the place of a fault, so they need a fixed width.
-  const [first = "", ...rest] = message.split("\n");
   return notice(
     "bad",
-    sentence(first),
-    rest.length > 0 && h("div", "mono verbatim", rest.join("\n")),
+    sentence(message),
     violations.map((it) => h("div", "mono", `${it.path} ${it.message}`)),
   );
 }

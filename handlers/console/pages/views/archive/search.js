@@ -119,6 +119,7 @@ export default async function searchView({ query }) {
   const filters = filtersIn(query);
   const box = searchBox(text, (q) => here({ q }));
   box.input.dataset.focus = "";
+  box.input.setSelectionRange(text.length, text.length);
   const results = !text
     ? suggestions()
     : isUnitQuery(text)

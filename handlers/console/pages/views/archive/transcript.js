@@ -17,7 +17,7 @@ export const MESSAGES_PER_PAGE = 50;
 const BACKGROUND = new Set(["system", "context", "protocol"]);
 
 /** @param {string} text */
-const firstLine = (text) => h("span", "one-line muted", text.slice(0, 300));
+const firstLine = (text) => h("span", "one-line muted", text.trim().slice(0, 300) || "No text");
 
 /**
  * @param {Block} call
@@ -52,6 +52,7 @@ function blockView(block, results) {
   if (block.type === "text") return markdown(block.text);
   if (block.type === "code") return preformatted(block.text);
   if (block.type === "tool_use") return toolCall(block, results);
+  if (!block.text.trim()) return row(badge(words(block.type)));
   const isThought = block.type === "thinking" || block.type === "reasoning";
   const summary = [h("strong", {}, words(block.type)), firstLine(block.text), block.is_error && badge("Failed", "bad")];
   return fold(summary, () => (isThought ? markdown(block.text) : preformatted(block.text)));

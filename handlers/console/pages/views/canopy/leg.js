@@ -67,6 +67,7 @@ function spendCard(task) {
         Took: ended_ms && duration(ended_ms - started_ms),
         "Time limit": duration(wall_clock_secs * 1000),
         Folder: cwd,
+        Cost: task.provisional && "The last known, since the proxy was away",
         Recording: rack_id && link(path`/app/recorder/${rack_id}?session=${task.task}`, "Play back"),
       }),
     ),

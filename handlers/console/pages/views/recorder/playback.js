@@ -64,7 +64,11 @@ function lineView({ seq, event_id, gap, model, status, role, text }, previous) {
     event_id !== previous?.event_id &&
       h("div", "divider", byline(`Turn ${seq}`, model, status !== "served" && status && badge(status, "bad"))),
     role &&
-      message(role, null, isFolded ? fold((text ?? "").slice(0, 120), () => preformatted(text)) : markdown(text ?? "")),
+      message(
+        role,
+        null,
+        isFolded ? fold(text?.trim().slice(0, 120) || "No text", () => preformatted(text)) : markdown(text ?? ""),
+      ),
   ];
 }
 
