@@ -70,6 +70,13 @@ static int64_t number_of(lowering *self, const query_field *field, oa_str value)
     return number;
 }
 
+/* Without the plus SQLite may index the column across the archive, and walk all of its matches for each session. */
+static void add_column(lowering *self, const query_field *field)
+{
+    add(self, field->match == QUERY_MATCH_SESSION ? "" : "+");
+    add(self, field->column);
+}
+
 static bool add_test(lowering *self, const query_field *field, query_op op, oa_str value)
 {
     switch (field->match) {
@@ -88,11 +95,11 @@ static bool add_test(lowering *self, const query_field *field, query_op op, oa_s
         add(self, ", ?)", value);
         return true;
     case QUERY_MATCH_NAME:
-        add(self, field->column);
+        add_column(self, field);
         add(self, " = ? COLLATE NOCASE", value);
         return true;
     default:
-        add(self, field->column);
+        add_column(self, field);
         add(self, search_query_field_predicate_ast_op_name(op).ptr);
         add(self, "?", number_of(self, field, value));
         return true;
