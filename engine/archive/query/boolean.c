@@ -187,7 +187,10 @@ bool query_read_predicate(query_reader *self, const query_source *source, query_
 static bool at_piped(query_reader self)
 {
     oa_str name = query_take_name(&self);
-    return query_source_named(name) || oa_str_is_nocase(name, "count");
+    if (oa_str_is_nocase(name, "limit") || oa_str_is_nocase(name, "offset"))
+        return query_at_digit(&self);
+    return query_source_named(name) || oa_str_is_nocase(name, "count") || oa_str_is_nocase(name, "agg") ||
+           query_take_keyword(&self, "by");
 }
 
 /* Moves past what may stand before a condition, and says whether a parenthesis is among it. */

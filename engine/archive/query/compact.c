@@ -113,15 +113,16 @@ static bool read_text(query_reader *self, bool is_negated, query *out)
     return true;
 }
 
-/* In capitals it is an operator. Otherwise it is one only before a field, so that `not found` is two words. */
-static bool take_operator(query_reader *self, const char *capitals, query_likeness *likeness)
+/* In capitals it is an operator. Otherwise it is one only beside a field, so that `cats and dogs` is three words. */
+static bool take_operator(query_reader *self, const char *capitals, bool follows_field, query_likeness *likeness)
 {
     query_reader ahead = *self;
     size_t at = query_skip(&ahead);
     if (!query_take_keyword(&ahead, capitals))
         return false;
     *likeness = QUERY_MAYBE_BOOLEAN;
-    if (!oa_str_is(oa_str_slice(self->text, at, ahead.at), capitals) && !query_at_clause(ahead, &query_sessions))
+    if (!oa_str_is(oa_str_slice(self->text, at, ahead.at), capitals) && !follows_field &&
+        !query_at_clause(ahead, &query_sessions))
         return false;
     *self = ahead;
     return true;
@@ -139,13 +140,16 @@ static bool take_minus(query_reader *self)
 
 static bool read_item(query_reader *self, query *out, query_likeness *likeness)
 {
-    if (out->ast.clauses.count > 0 && take_operator(self, "AND", likeness) && query_at_end(self))
-        return query_expected(self, "a word or a field");
-    bool is_negated = take_operator(self, "NOT", likeness);
+    size_t count = out->ast.clauses.count;
+    bool follows_field = count > 0 && out->ast.clauses.items[count - 1].kind != CLAUSE_KIND(TEXT);
+    if (count > 0 && take_operator(self, "AND", follows_field, likeness))
+        follows_field = false;
+    bool is_negated = take_operator(self, "NOT", false, likeness);
     if (query_at_end(self))
         return query_expected(self, "a word or a field");
     size_t at = self->at;
-    if (take_operator(self, "OR", likeness) || take_operator(self, "AND", likeness) || query_at_boolean(*self)) {
+    if (take_operator(self, "OR", follows_field, likeness) || take_operator(self, "AND", false, likeness) ||
+        query_at_boolean(*self)) {
         *likeness = QUERY_ONLY_BOOLEAN;
         return query_refuse(self, at, "this belongs in a Boolean expression");
     }

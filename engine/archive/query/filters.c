@@ -1,6 +1,9 @@
 /* The parameters that narrow a query's sessions, each of which is short for a condition. */
 #include "engine/archive/query/reader.h"
 
+/* With an expression's own values, all of the filters must stay within the depth that SQLite takes. */
+#define MAX_LISTED 64
+
 typedef enum filter_form {
     FILTER_ONE,      /* the value as it is */
     FILTER_ANY,      /* a list, with commas */
@@ -113,7 +116,7 @@ static query_predicate sequence_of(query_predicate_list steps, oa_str_list actio
 static bool apply(const filter *self, oa_str text, query *target, oa_arena *arena, query_error *error)
 {
     oa_str_list values = values_of(self, text, arena);
-    int most = self->form == FILTER_SEQUENCE ? QUERY_MAX_STEPS : QUERY_MAX_VALUES;
+    int most = self->form == FILTER_SEQUENCE ? QUERY_MAX_STEPS : MAX_LISTED;
     if (values.count == 0 || values.count > (size_t)most)
         return query_fail(error, QUERY_FAULT_VALUE, oa_cstr(self->name), "`%s` takes from 1 to %d values", self->name,
                           most);

@@ -1,6 +1,7 @@
 #include "engine/archive/user/shelf.h"
 
 #include "engine/archive/query/tree.h"
+#include "search_operations.h"
 
 static const struct shelf {
     const char *resource_type;
@@ -11,9 +12,6 @@ static const struct shelf {
     [ASSERTION_KIND(RECALL_PACK)] = {"recall_pack", "pack"},
     [ASSERTION_KIND(WORKSPACE_NOTE)] = {"workspace", "workspace"},
 };
-
-/* What searchSessions and queryUnits take besides an expression and its filters. */
-static const char *const paging_parameters[] = {"limit", "offset", "retrieval_lane", "sort", NULL};
 
 static const oa_json empty_object = {.kind = OA_JSON_OBJECT};
 
@@ -66,14 +64,30 @@ static bool save(archive *store, search_assertion_kind kind, oa_str id, oa_str n
     return assertions_save(store, saved, arena, out, error);
 }
 
+/* NULL unless it is a parameter that pages or ranks, of which the query language knows nothing. */
+static const oa_type *paging_type(oa_str name)
+{
+    const oa_operation *search = &search_search_sessions_operation;
+    bool pages = oa_str_is(name, "limit") || oa_str_is(name, "offset") || oa_str_is(name, "retrieval_lane");
+    for (size_t i = 0; pages && i < search->parameter_count; i++)
+        if (oa_str_equal(name, search->parameters[i].field.name))
+            return search->parameters[i].field.ref.type;
+    return NULL;
+}
+
 static bool check_view(oa_json_object parameters, oa_arena *arena, query_error *error)
 {
-    oa_str_list paging = query_words(paging_parameters, arena);
     oa_json_member *selecting = OA_NEW_ARRAY(arena, oa_json_member, parameters.count);
     size_t count = 0;
-    for (size_t i = 0; i < parameters.count; i++)
-        if (!oa_str_list_contains(paging, parameters.members[i].key))
-            selecting[count++] = parameters.members[i];
+    for (size_t i = 0; i < parameters.count; i++) {
+        const oa_json_member *each = &parameters.members[i];
+        const oa_type *type = paging_type(each->key);
+        oa_error cause;
+        if (!type)
+            selecting[count++] = *each;
+        else if (!oa_validate(type, &each->value, arena, &cause))
+            return query_fail(error, QUERY_FAULT_VALUE, each->key, "`%s`: %s", each->key.ptr, cause.message);
+    }
     query parsed;
     return query_parse_parameters((oa_json_object){selecting, count}, arena, &parsed, error);
 }

@@ -122,6 +122,8 @@ START_TEST(a_saved_view_must_be_one_that_runs)
     const char *path = "/api/user/saved-views";
     assert_error(post(path, JSON({"name": "n", "query": {"query": "rpeo:a"}})), 400, "invalid_query", "`repo`");
     assert_error(post(path, JSON({"name": "n", "query": {"since": "soon"}})), 400, "invalid_query", "no date");
+    assert_error(post(path, JSON({"name": "n", "query": {"retrieval_lane": "fast"}})), 400, "invalid_query",
+                      "retrieval_lane");
     assert_outcome(post(path, JSON({"name": "n", "query": {"repo": "a"}})), 201, "ok");
     assert_outcome(post(path, JSON({"name": "n", "query": {"expression": "runs | count"}})), 201, "ok");
     ck_assert_str_eq(listed(path, "/query_json"), "{\"expression\":\"runs | count\"} {\"repo\":\"a\"}");

@@ -82,6 +82,34 @@ START_TEST(every_field_of_a_session_runs_for_every_unit)
 }
 END_TEST
 
+static oa_str repeated(const char *piece, const char *separator, int times)
+{
+    oa_buf text = {.arena = test_arena()};
+    for (int i = 0; i < times; i++)
+        oa_buf_printf(&text, "%s%s", i > 0 ? separator : "", piece);
+    return oa_buf_str(&text);
+}
+
+START_TEST(the_widest_query_runs)
+{
+    units_filter filters[] = {
+        {OA_STR("tool"), repeated("a", ",", 64)},
+        {OA_STR("action"), repeated("git", ",", 64)},
+        {OA_STR("referenced_path"), repeated("a", ",", 64)},
+    };
+    const char *expression =
+        test_format("seq(%s -> tool:a) | files | count", repeated("text:a", " OR ", QUERY_MAX_VALUES - 1).ptr);
+    units_request request = {
+        .expression = oa_cstr(expression), .filters = {.items = filters, .count = OA_COUNT(filters)}, .limit = 1};
+    search_query_units_reply page;
+    query_error error;
+    assert_ok(units_query(store, &request, test_arena(), &page, &error), error.cause);
+    filters[0].value = repeated("a", ",", 65);
+    ck_assert(!units_query(store, &request, test_arena(), &page, &error));
+    assert_contains(error.cause.message, "`tool` takes from 1 to 64 values");
+}
+END_TEST
+
 /* clang-format off */
 static const char *const pieces[] = {
     " ", " ", " AND ", " OR ", " NOT ", "-", "(", ")", "\"", "'", "\\", "|", ":", "~", "*", "->", "[next]", ">=", "é",
@@ -123,6 +151,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, open_archive, close_archive);
     tcase_add_loop_test(tests, every_field_of_a_unit_runs_everywhere, 1, QUERY_LAST_UNIT + 1);
     tcase_add_loop_test(tests, every_field_of_a_session_runs_for_every_unit, 1, QUERY_LAST_UNIT + 1);
+    tcase_add_test(tests, the_widest_query_runs);
     tcase_add_test(tests, any_text_is_refused_or_runs);
     return suite;
 }
