@@ -160,12 +160,14 @@ static const char *const *pass_environment(word_list *argv, const char *const *w
     return words_finish(&env);
 }
 
-static void wrap(real_mounts mounts, bool network, process_command *command, oa_arena *arena)
+static void wrap(real_mounts mounts, const sandbox_policy *policy, process_command *command, oa_arena *arena)
 {
     word_list argv = {.arena = arena};
     words_add(&argv, "bwrap", "--unshare-all", "--die-with-parent", "--cap-drop", "ALL");
-    if (network)
+    if (policy->network)
         words_add(&argv, "--share-net");
+    if (policy->nests && getuid() == 0) /* the kernel lets no root without capabilities make a user namespace */
+        words_add(&argv, "--uid", "65534", "--gid", "65534");
     add_mounts(&argv, mounts);
     const char *const *env = pass_environment(&argv, command->env);
     words_add(&argv, "--chdir", command->cwd ? command->cwd : "/", "--");
@@ -178,7 +180,7 @@ static void probe(oa_error *fault)
     oa_arena arena = {0};
     process_job job = {.command.argv = PROCESS_ARGV("true"), .timeout_ms = PROBE_TIMEOUT_MS, .output_limit = 200};
     process_result result;
-    wrap((real_mounts){0}, false, &job.command, &arena);
+    wrap((real_mounts){0}, &(sandbox_policy){0}, &job.command, &arena);
     if (!process_run(&job, &arena, &result, fault))
         oa_error_set(fault, OA_ERROR_UNAVAILABLE, "there is no sandbox (%s): install bubblewrap and restart the Host",
                      fault->message);
@@ -226,6 +228,6 @@ bool sandbox_wrap(sandbox *self, const sandbox_policy *policy, process_command *
     real_mounts mounts = {0};
     if (!sandbox_works(self, error) || !resolve_mounts(policy, arena, &mounts, error))
         return false;
-    wrap(mounts, policy->network, command, arena);
+    wrap(mounts, policy, command, arena);
     return true;
 }

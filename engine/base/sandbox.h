@@ -37,6 +37,7 @@ typedef struct sandbox_policy {
         OA_LIST_OF(sandbox_mount);
     } mounts;
     bool network; /* shares the Host's */
+    bool nests;   /* the program starts sandboxes of its own */
 } sandbox_policy;
 
 /* Past this many mounts sandbox_wrap() answers OA_ERROR_TOO_LARGE. */

@@ -101,7 +101,7 @@ static oa_str show_program(const char *program, sandbox_policy *policy, oa_arena
 bool jail_command(const canopy_parts *parts, const verdict *admitted, const canopy_task *task,
                   const proxy_minted_token *token, oa_arena *arena, process_command *command, oa_error *error)
 {
-    sandbox_policy policy = {.network = admitted->instance.network.value};
+    sandbox_policy policy = {.network = admitted->instance.network.value, .nests = true};
     const char *conifer = harness_locate(&conifer_harness, (oa_str){0}, arena, error);
     if (!conifer || !show_folder(parts, task->cwd.ptr, &policy, arena, error))
         return false;

@@ -48,6 +48,15 @@ static bool holds_reference(oa_json_array blocks)
     return false;
 }
 
+static bool check_tools(oa_json_array tools, oa_error *error)
+{
+    for (size_t i = 0; i < tools.count; i++)
+        for (size_t kind = 0; kind < OA_COUNT(hosted_tools); kind++)
+            if (oa_str_starts_with(text_at(&tools.items[i], "type"), hosted_tools[kind]))
+                return refuse(error, hosted_tools[kind]);
+    return true;
+}
+
 static bool check_bounded(const oa_json *body, oa_error *error)
 {
     for (size_t i = 0; i < OA_COUNT(unbounded_keys); i++) {
@@ -55,12 +64,11 @@ static bool check_bounded(const oa_json *body, oa_error *error)
         if (value && (value->kind != OA_JSON_BOOL || value->boolean))
             return refuse(error, unbounded_keys[i]);
     }
-    oa_json_array tools = items_at(body, "tools");
-    for (size_t i = 0; i < tools.count; i++)
-        for (size_t kind = 0; kind < OA_COUNT(hosted_tools); kind++)
-            if (oa_str_starts_with(text_at(&tools.items[i], "type"), hosted_tools[kind]))
-                return refuse(error, hosted_tools[kind]);
-    if (holds_reference(items_at(body, "messages")) || holds_reference(items_at(body, "input")))
+    oa_json_array input = items_at(body, "input"); /* its items may bring tools too */
+    for (size_t i = 0; i <= input.count; i++)
+        if (!check_tools(items_at(i < input.count ? &input.items[i] : body, "tools"), error))
+            return false;
+    if (holds_reference(items_at(body, "messages")) || holds_reference(input))
         return refuse(error, "an image, file or item that is not in the request");
     return !value_at(body, "n") || (count_at(body, "n") >= 1 && count_at(body, "n") <= MAX_CHOICES) ||
            refuse(error, "an n that is not from 1 to 128");
@@ -136,6 +144,20 @@ static const oa_json *cap_output(const oa_json *body, const char *obeyed, int64_
     return fit_thinking(body, output_tokens, arena);
 }
 
+/* A request is mostly its history, so where members were only added, its own text is kept rather than written anew. */
+static oa_str spell(const model_call *call, const oa_json *body, oa_arena *arena)
+{
+    oa_json_object old = call->body->object, now = body->object;
+    for (size_t i = 0; i < old.count; i++)
+        if (i == now.count || now.members[i].key.ptr != old.members[i].key.ptr)
+            return oa_json_text(body, arena);
+    if (now.count == old.count)
+        return call->text;
+    const oa_json added = {.kind = OA_JSON_OBJECT, .object = {now.members + old.count, now.count - old.count}};
+    oa_str start = oa_str_trim(call->text), end = oa_json_text(&added, arena);
+    return oa_str_format(arena, "%.*s%s%s", (int)start.len - 1, start.ptr, old.count > 0 ? "," : "", end.ptr + 1);
+}
+
 oa_str bound_rewrite(const model_call *call, const proxy_terms *terms, int64_t output_tokens, bool to_openai,
                      oa_arena *arena)
 {
@@ -150,5 +172,5 @@ oa_str bound_rewrite(const model_call *call, const proxy_terms *terms, int64_t o
         body = with(body, "stream_options", with(oa_json_get(body, "stream_options"), "include_usage", &yes, arena),
                     arena);
     }
-    return body == call->body ? call->text : oa_json_text(body, arena);
+    return spell(call, body, arena);
 }

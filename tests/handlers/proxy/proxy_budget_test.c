@@ -80,6 +80,7 @@ START_TEST(output_is_bounded_by_what_is_left)
 {
     static const struct { const char *path, *asked, *sent; } cases[] = {
         {CHAT, "{}", JSON({"max_tokens": 3000})},
+        {CHAT, "{ \"model\": \"}\" }\r\n", JSON({"model": "}", "max_tokens": 3000})},
         {CHAT, JSON({"max_tokens": 50}), JSON({"max_tokens": 50})},
         {CHAT, JSON({"max_tokens": -1, "n_predict": -1}), JSON({"max_tokens": 3000, "n_predict": 3000})},
         {CHAT, JSON({"max_completion_tokens": 1e9}), JSON({"max_tokens": 3000, "max_completion_tokens": 3000})},
@@ -105,6 +106,7 @@ START_TEST(a_call_whose_cost_has_no_bound_needs_a_token_without_a_budget)
         JSON({"previous_response_id": "resp_1"}),
         JSON({"background": true}),
         JSON({"n": "9"}),
+        JSON({"input": [{"type": "additional_tools", "tools": [{"type": "file_search"}]}]}),
         JSON({"tools": [{"type": "web_search_20250305"}]}),
         JSON({"input": [{"role": "user", "content": [{"type": "input_file", "file_id": "file_1"}]}]}),
     };
