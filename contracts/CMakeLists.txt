@@ -1,5 +1,4 @@
 file(GLOB_RECURSE fixtures CONFIGURE_DEPENDS fixtures/*.json)
-set(unbuilt ${PROJECT_SOURCE_DIR}/handlers/unbuilt.txt)
 
 # conifer_contract(PREFIX FILE)
 #
@@ -22,9 +21,9 @@ function(conifer_contract prefix file)
     set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${prefix}.stamp)
     add_custom_command(OUTPUT ${stamp} BYPRODUCTS ${written}
         COMMAND conifer-codegen generate contracts/${file} --out generated/${prefix} --prefix ${prefix}
-                --fixtures contracts/fixtures --unbuilt handlers/unbuilt.txt
+                --fixtures contracts/fixtures
         COMMAND ${CMAKE_COMMAND} -E touch ${stamp}
-        DEPENDS conifer-codegen ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${fixtures} ${unbuilt}
+        DEPENDS conifer-codegen ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${fixtures}
         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
         COMMENT "Generating generated/${prefix} from contracts/${file}")
     add_custom_target(${prefix}_generated DEPENDS ${stamp})

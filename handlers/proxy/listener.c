@@ -87,12 +87,14 @@ static void configure(void *context, const oa_operation *operation, oa_hooks *ho
         hooks->max_body = MAX_CALL_BODY;
 }
 
+const oa_mount proxy_mount = {.table = &proxy_routes, .configure = configure};
+
 bool proxy_listener_start(proxy_listener *self, int port, oa_error *error)
 {
     const oa_server_options options = {
         .listeners = &(oa_listener){.port = port},
         .listener_count = 1,
-        .mounts = &(oa_mount){.table = &proxy_routes, .configure = configure},
+        .mounts = &proxy_mount,
         .mount_count = 1,
         .context = self,
         .gate = admit,

@@ -14,6 +14,8 @@ typedef struct proxy_listener {
     _Atomic int64_t wanted_at; /* when the operator last called, by clock_steady() */
 } proxy_listener;
 
+extern const oa_mount proxy_mount;
+
 /* `self` must stay where it is until its server is stopped. Port 0 picks a free one. */
 bool proxy_listener_start(proxy_listener *self, int port, oa_error *error);
 

@@ -30,7 +30,8 @@ static void report_operation(const oa_operation *operation, const char *record, 
     printf("  %-28s %-24s%s\n", operation->id, oa_buf_str(&seen).ptr, oa_buf_str(&missed).ptr);
 }
 
-static void report_api(const oa_api *api, const char *record, oa_arena *arena)
+/* Returns whether every pair was exercised. */
+static bool report_api(const oa_api *api, const char *record, oa_arena *arena)
 {
     pair_count tally = {0};
     printf("%-31s %-23s %s\n", api->title, "exercised", "not exercised");
@@ -38,6 +39,7 @@ static void report_api(const oa_api *api, const char *record, oa_arena *arena)
         report_operation(api->operations[i], record, arena, &tally);
     printf("%s: %zu of %zu documented operation and status pairs exercised\n\n", api->title, tally.exercised,
            tally.documented);
+    return tally.exercised == tally.documented;
 }
 
 int main(int argc, char **argv)
@@ -45,14 +47,14 @@ int main(int argc, char **argv)
     oa_arena arena = {0};
     oa_error error;
     oa_str lines;
-    bool found = oa_file_read(argc > 1 ? argv[1] : EXERCISED_FILE, INT_MAX, &arena, &lines, &error);
-    if (found) {
+    bool is_whole = false;
+    if (oa_file_read(argc > 1 ? argv[1] : EXERCISED_FILE, INT_MAX, &arena, &lines, &error)) {
         const char *record = oa_str_format(&arena, "\n%s", lines.ptr).ptr;
-        report_api(&search_api, record, &arena);
-        report_api(&host_api, record, &arena);
+        is_whole = report_api(&search_api, record, &arena);
+        is_whole &= report_api(&host_api, record, &arena);
     } else {
         fprintf(stderr, "%s\n", error.message);
     }
     oa_arena_free(&arena);
-    return found ? 0 : 1;
+    return is_whole ? 0 : 1;
 }

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #define BUILTINS \
-    "read_file list_dir search write_file edit_file delete_file run_command fetch_url observe_query observe_question"
+    "read_file list_dir search write_file edit_file delete_file run_command fetch_url observe_query observe_question" \
+    " archive_search"
 
 static const oa_json *entry(const char *name)
 {

@@ -1,5 +1,6 @@
 // Shows the view that the address names, or why it cannot be shown.
 /** @import { View } from "./visit.js" */
+import { ConnectionError } from "../clients/host.js";
 import { button, form } from "../ui/actions.js";
 import { fill, h } from "../ui/dom.js";
 import { hasStatus, messageOf } from "../ui/errors.js";
@@ -63,6 +64,23 @@ function match(routes, pathname) {
   };
 }
 
+/** @type {Set<Route>} */
+const unfetched = new Set();
+
+/**
+ * A browser remembers a module that it could not fetch, so only a new page can try it again.
+ * @param {Route} route
+ */
+async function load(route) {
+  try {
+    if (unfetched.has(route) && (await fetch("/health")).ok) location.reload();
+    return (await route.load()).default;
+  } catch (cause) {
+    unfetched.add(route);
+    throw new ConnectionError(route.name, "the view could not be fetched", cause);
+  }
+}
+
 /**
  * @param {Route[]} routes
  * @param {AbortSignal} signal
@@ -75,7 +93,7 @@ async function render(routes, signal) {
       blank("search", "There is no such page", "Check the address, or pick a view from the menu."),
     ];
   try {
-    const view = (await route.load()).default;
+    const view = await load(route);
     return await view({ id: decodeURIComponent(id), query: new URLSearchParams(location.search), signal });
   } catch (error) {
     return [pageHeader(route.name, null), failure(error)];
