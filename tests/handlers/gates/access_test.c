@@ -58,7 +58,7 @@ static const rule rules[] = {
 /* clang-format on */
 
 static const control_serve_settings hosts[] = {
-    {0},
+    {.bind = CONTROL_SERVE_SETTINGS_BIND_LOOPBACK},
     {.auth_token = {TOKEN, sizeof TOKEN - 1}},
     {.auth_token = {TOKEN, sizeof TOKEN - 1}, .bind = CONTROL_SERVE_SETTINGS_BIND_LAN},
 };

@@ -1,0 +1,5 @@
+conifer_test(released LINK test_host test_clock)
+
+add_executable(make_released_home make_home.c)
+target_compile_definitions(make_released_home PRIVATE CONIFER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(make_released_home PRIVATE canopy_rig recorder_rig test_main)
