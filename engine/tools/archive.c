@@ -52,6 +52,7 @@ bool archive_search_run(tool_call *call)
     browse_tool_answer answer = shorten(&reply.search_envelope, call->arena);
     while (answer.hits.count > 0 && browse_tool_answer_encode(&answer, call->arena).len > call_output_limit(call))
         answer.hits.count--;
-    oa_str summary = oa_str_format(call->arena, "%zu hit%s in the archive", answer.hits.count, answer.hits.count == 1 ? "" : "s");
+    oa_str summary =
+        oa_str_format(call->arena, "%zu hit%s in the archive", answer.hits.count, answer.hits.count == 1 ? "" : "s");
     return call_answer(call, summary, browse_tool_answer_encode(&answer, call->arena));
 }

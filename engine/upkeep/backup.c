@@ -19,8 +19,15 @@
 
 /* What belongs to a running program, or to a database that is copied whole. */
 static const char *const passing_files[] = {
-    "lock",     "*.lock",   "serve.json",       "proxy.json",          "keys/token-in-use",
-    "*.db-wal", "*.db-shm", "archive-cache.db", "*" DURABLE_DRAFT "*",
+    "lock",
+    "*.lock",
+    "serve.json",
+    "proxy.json",
+    "keys/token-in-use",
+    "*.db-wal",
+    "*.db-shm",
+    "archive-cache.db",
+    ("*" DURABLE_DRAFT "*"),
 };
 
 static bool is_passing(oa_str file)

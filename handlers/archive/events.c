@@ -23,8 +23,8 @@ static bool send_news(browse_get_events_call *call, changes_reader *reader)
     bool is_open = changes_read(reader, &scratch, &page, &call->error);
     for (size_t i = 0; is_open && i < page.events.count; i++) {
         const browse_event *event = &page.events.items[i];
-        is_open = send_text(call->exchange, oa_str_format(&scratch, "id: %" PRId64 "\nevent: %s\ndata: %s\n\n", event->id,
-                                                          browse_event_kind_name(event->kind).ptr,
+        is_open = send_text(call->exchange, oa_str_format(&scratch, "id: %" PRId64 "\nevent: %s\ndata: %s\n\n",
+                                                          event->id, browse_event_kind_name(event->kind).ptr,
                                                           browse_event_encode(event, &scratch).ptr));
     }
     oa_arena_free(&scratch);
@@ -36,7 +36,8 @@ static int stream(browse_get_events_call *call, changes_reader *reader)
     int64_t end = clock_steady() + MS_PER_SECOND * (call->max_seconds < MAX_SECONDS ? call->max_seconds : MAX_SECONDS);
     bool is_open = send_text(call->exchange, OA_STR(": open\n\n")) && send_news(call, reader);
     for (int64_t left; is_open && (left = end - clock_steady()) > 0;) {
-        int64_t now = archive_wait(reader->store, reader->generation, left < HANG_UP_CHECK_MS ? left : HANG_UP_CHECK_MS);
+        int64_t now =
+            archive_wait(reader->store, reader->generation, left < HANG_UP_CHECK_MS ? left : HANG_UP_CHECK_MS);
         is_open = !archive_is_interrupted(reader->store) && !oa_exchange_hung_up(call->exchange) &&
                   (now == reader->generation || send_news(call, reader));
     }
@@ -54,5 +55,6 @@ int browse_get_events(browse_get_events_call *call)
         return reply_error(call);
     if (!switch_is_on(call->poll))
         return stream(call, &reader);
-    return changes_read(&reader, call->arena, &page, &call->error) ? browse_get_events_ok(call, &page) : reply_error(call);
+    return changes_read(&reader, call->arena, &page, &call->error) ? browse_get_events_ok(call, &page)
+                                                                   : reply_error(call);
 }

@@ -66,6 +66,7 @@ int browse_get_usage(browse_get_usage_call *call)
         return reply_error(call);
     sql *db = archive_read(host->archive);
     oa_str origin = call->origin.len > 0 ? call->origin : (oa_str){0};
-    browse_usage_report report = usage_report(db, origin, call->detail == BROWSE_GET_USAGE_DETAIL_FULL, &prices, call->arena);
+    browse_usage_report report =
+        usage_report(db, origin, call->detail == BROWSE_GET_USAGE_DETAIL_FULL, &prices, call->arena);
     return archive_end(host->archive, db, &call->error) ? browse_get_usage_ok(call, &report) : reply_error(call);
 }

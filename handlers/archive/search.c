@@ -58,6 +58,7 @@ int browse_list_affordances(browse_list_affordances_call *call)
     search_action_affordance_payload_list actions = affordances_list(call->arena);
     browse_affordances reply = {0};
     for (size_t i = 0; i < actions.count; i++)
-        OA_APPEND(call->arena, &reply.actions, search_action_affordance_payload_to_json(&actions.items[i], call->arena));
+        OA_APPEND(call->arena, &reply.actions,
+                  search_action_affordance_payload_to_json(&actions.items[i], call->arena));
     return browse_list_affordances_ok(call, &reply);
 }

@@ -33,8 +33,7 @@ static void print_troubles(cli *cli, intake_skip_list skipped, intake_failure_li
                      counted(cli, skip->count, "record"), skip->reason.ptr, skip->path.ptr, skip->record);
     }
     for (size_t i = 0; i < failures.count; i++)
-        display_line(stderr, DISPLAY_RED, "error: %s: %s", failures.items[i].path.ptr,
-                     failures.items[i].error.ptr);
+        display_line(stderr, DISPLAY_RED, "error: %s: %s", failures.items[i].path.ptr, failures.items[i].error.ptr);
 }
 
 static void print_import(cli *cli, const intake_report *report)
@@ -154,8 +153,8 @@ static bool forget_named(cli *cli, archive *store, oa_str_list *forgotten)
 {
     oa_str_list ids = {0};
     sql *db = archive_read(store);
-    for (session_name name; ids.count < cli->operands.count &&
-                            names_find_session(db, cli->operands.items[ids.count], cli->arena, &name);)
+    for (session_name name;
+         ids.count < cli->operands.count && names_find_session(db, cli->operands.items[ids.count], cli->arena, &name);)
         OA_APPEND(cli->arena, &ids, name.public_id);
     return archive_end(store, db, &cli->error) && import_forget(store, ids, cli->arena, forgotten, &cli->error);
 }
@@ -176,7 +175,8 @@ static int forget(cli *cli)
     if (!is_done)
         return cli_report(cli);
     if (cli->json)
-        cli_print_json(cli, &intake_session_ids_descriptor, &(intake_session_ids){.items = ids.items, .count = ids.count});
+        cli_print_json(cli, &intake_session_ids_descriptor,
+                       &(intake_session_ids){.items = ids.items, .count = ids.count});
     for (size_t i = 0; i < ids.count && !cli->json; i++)
         display_line(stdout, DISPLAY_PLAIN, undo.value ? "An import may bring back %s" : "Forgot %s", ids.items[i].ptr);
     return CLI_OK;

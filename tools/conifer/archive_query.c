@@ -66,7 +66,7 @@ static int answer(listing *self, const units_request *request)
     if (!store)
         return cli_report(cli);
     query_error error;
-    search_query_units_reply page;
+    search_query_units_reply page = {0};
     bool answered = self->wants_all ? units_walk(store, request, print_page, self, cli->arena, &error)
                                     : units_query(store, request, cli->arena, &page, &error);
     archive_close(store);

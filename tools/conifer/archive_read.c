@@ -16,7 +16,8 @@ static void print_block(const browse_block *block, bool in_full, oa_arena *arena
     }
     oa_str gist = block->text;
     if (oa_str_is(block->type, "tool_use") && (block->command.ptr || block->path.ptr))
-        gist = oa_str_format(arena, "%s %s", block->tool_name.ptr, block->command.ptr ? block->command.ptr : block->path.ptr);
+        gist = oa_str_format(arena, "%s %s", block->tool_name.ptr,
+                             block->command.ptr ? block->command.ptr : block->path.ptr);
     bool failed = block->is_error.value && oa_str_is(block->type, "tool_result");
     display_line(stdout, failed ? DISPLAY_RED : DISPLAY_DIM, "  %s: %s", block->type.ptr,
                  display_gist(gist, FOLDED_BYTES, arena).ptr);
@@ -45,7 +46,8 @@ static bool print_transcript(cli *cli, archive *store, const view_request *reque
         display_line(stdout, DISPLAY_DIM, "%s", name.public_id.ptr);
     }
     oa_arena scratch = {0};
-    for (int64_t left = request->limit > 0 ? request->limit : INT64_MAX; offset.set && left > 0; oa_arena_reset(&scratch)) {
+    for (int64_t left = request->limit > 0 ? request->limit : INT64_MAX; offset.set && left > 0;
+         oa_arena_reset(&scratch)) {
         browse_message_page page = messages_page(db, name, offset.value, left, &scratch);
         for (size_t i = 0; i < page.messages.count; i++)
             print_message(&page.messages.items[i], in_full, &scratch);
@@ -81,12 +83,18 @@ static int read_session(cli *cli)
     oa_opt_int offset = {0};
     oa_opt_bool full = {0};
     const cli_flag flags[] = {
-        {.name = "view", .value = "VIEW", .text = &view, .help = "messages, raw, context, context-image, neighbors or correlation"},
+        {.name = "view",
+         .value = "VIEW",
+         .text = &view,
+         .help = "messages, raw, context, context-image, neighbors or correlation"},
         {.name = "limit", .value = "N", .integer = &limit, .help = "How many messages or neighbors to show"},
         {.name = "offset", .value = "N", .integer = &offset, .help = "How many messages to skip"},
         {.name = "full", .boolean = &full, .help = "Unfold thinking, tool calls and their results"},
         {.name = "max-tokens", .value = "N", .integer = &request.max_tokens, .help = "The budget of context-image"},
-        {.name = "repo", .value = "DIR", .text = &request.repo_path, .help = "The repository for correlation, as an absolute path"},
+        {.name = "repo",
+         .value = "DIR",
+         .text = &request.repo_path,
+         .help = "The repository for correlation, as an absolute path"},
         {0},
     };
     if (!cli_parse(cli, flags))
@@ -102,8 +110,8 @@ static int read_session(cli *cli)
 
     archive *store = cli_open_archive(cli);
     bool is_transcript = request.view == SEARCH_READ_SESSION_VIEW_VIEW_MESSAGES && !cli->json;
-    bool printed =
-        store && (is_transcript ? print_transcript(cli, store, &request, full.value) : print_view(cli, store, &request));
+    bool printed = store && (is_transcript ? print_transcript(cli, store, &request, full.value)
+                                           : print_view(cli, store, &request));
     archive_close(store);
     return printed ? CLI_OK : cli_report(cli);
 }

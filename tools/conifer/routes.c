@@ -41,4 +41,5 @@ static int print_routes(cli *cli)
     return CLI_OK;
 }
 
-const cli_verb routes_verb = {.name = "routes", .summary = "List the routes that a Host and its proxy serve", .run = print_routes};
+const cli_verb routes_verb = {
+    .name = "routes", .summary = "List the routes that a Host and its proxy serve", .run = print_routes};

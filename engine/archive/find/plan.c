@@ -33,7 +33,8 @@ static bool parse(hunt *self, query_error *error)
     if (!query_parse(request->query, self->arena, &self->query, error))
         return false;
     if (self->query.units)
-        return refuse(error, "query", "this asks for units, not sessions: use /api/query-units or `conifer archive query`");
+        return refuse(error, "query",
+                      "this asks for units, not sessions: use /api/query-units or `conifer archive query`");
     oa_buf asked = {.arena = self->arena};
     oa_json_write_string(&asked, oa_str_trim(request->query));
     for (size_t i = 0; i < request->count; i++) {
@@ -68,7 +69,8 @@ static bool choose_lane(hunt *self, query_error *error)
     if (!read_lane(self->request->lane, &lane, error) || !read_lane(self->query.lane, &lane, error))
         return false;
     if (!has_terms && !has_seed)
-        return lane <= LANE_DIALOGUE || refuse(error, "retrieval_lane", "this lane needs a query with words to rank by");
+        return lane <= LANE_DIALOGUE ||
+               refuse(error, "retrieval_lane", "this lane needs a query with words to rank by");
     if (lane == LANE_AUTO)
         lane = !has_seed ? LANE_DIALOGUE : has_terms ? LANE_HYBRID : LANE_SEMANTIC;
     if (has_seed && lane < LANE_HYBRID)

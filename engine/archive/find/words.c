@@ -80,7 +80,8 @@ static void walk_sessions(tally *self, match_visitor *visit)
 
 static bool was_shown(const browse_cursor *from, const hit *scored)
 {
-    hit last = {.session = ARCHIVE_SESSION_OF(from->block.value), .block = from->block.value, .score = from->score.value};
+    hit last = {
+        .session = ARCHIVE_SESSION_OF(from->block.value), .block = from->block.value, .score = from->score.value};
     return from->block.set && hit_compare(scored, &last) <= 0;
 }
 

@@ -24,10 +24,11 @@ bool changes_choose_kinds(changes_reader *self, oa_str kinds, oa_error *error)
 static browse_event_list read_imports(sql *db, int64_t since, oa_arena *arena)
 {
     browse_event_list events = {0};
-    sql_row *row = sql_query(db,
-                             "SELECT s.revision, max(f.parsed_at), count(*) FROM sessions s"
-                             " LEFT JOIN sources f ON f.id = s.source WHERE s.revision > ? GROUP BY 1 ORDER BY 1 LIMIT ?",
-                             since, MAX_EVENTS + 1);
+    sql_row *row =
+        sql_query(db,
+                  "SELECT s.revision, max(f.parsed_at), count(*) FROM sessions s"
+                  " LEFT JOIN sources f ON f.id = s.source WHERE s.revision > ? GROUP BY 1 ORDER BY 1 LIMIT ?",
+                  since, MAX_EVENTS + 1);
     while (sql_next(row)) {
         sql_row *names = sql_query(db, "SELECT public_id FROM sessions WHERE revision = ? LIMIT ?", sql_int(row, 0),
                                    MAX_NAMED_SESSIONS);

@@ -27,8 +27,9 @@ static int64_t free_bytes(archive *store)
 
 static browse_totals read_totals(sql *db)
 {
-    sql_row *row = sql_first(db, "SELECT count(*), sum(messages), sum(words), sum(blocks), (SELECT count(*) FROM sources),"
-                                 " (SELECT count(error) FROM sources) FROM sessions");
+    sql_row *row =
+        sql_first(db, "SELECT count(*), sum(messages), sum(words), sum(blocks), (SELECT count(*) FROM sources),"
+                      " (SELECT count(error) FROM sources) FROM sessions");
     if (!row)
         return (browse_totals){0};
     return (browse_totals){
@@ -44,7 +45,8 @@ static browse_totals read_totals(sql *db)
 static void add_check(browse_readiness *readiness, const char *name, browse_severity severity, oa_str message,
                       oa_arena *arena)
 {
-    OA_APPEND(arena, &readiness->checks, (browse_check){.name = oa_cstr(name), .severity = severity, .message = message});
+    OA_APPEND(arena, &readiness->checks,
+              (browse_check){.name = oa_cstr(name), .severity = severity, .message = message});
     readiness->overall = severity > readiness->overall ? severity : readiness->overall;
 }
 
@@ -57,8 +59,8 @@ browse_readiness health_readiness(archive *store, oa_arena *arena)
     bool answers = archive_end(store, db, &error);
     int64_t room = free_bytes(store);
 
-    browse_readiness readiness = {
-        .status = answers ? BROWSE_READINESS_STATUS_READY : BROWSE_READINESS_STATUS_NOT_READY, .fts.ready = answers};
+    browse_readiness readiness = {.status = answers ? BROWSE_READINESS_STATUS_READY : BROWSE_READINESS_STATUS_NOT_READY,
+                                  .fts.ready = answers};
     add_check(&readiness, "index", answers ? BROWSE_SEVERITY_OK : BROWSE_SEVERITY_ERROR,
               oa_str_format(arena, "%s", answers ? "the index answers" : error.message), arena);
     add_check(&readiness, "disk", room < LOW_DISK_BYTES ? BROWSE_SEVERITY_WARNING : BROWSE_SEVERITY_OK,

@@ -66,7 +66,8 @@ browse_parent_chain lineage_chain(sql *db, session_name session, oa_arena *arena
                                " SELECT public_id FROM above JOIN sessions USING (id) ORDER BY height DESC",
                                session.id);
     oa_str_list chain = session_texts(above, arena);
-    sql_row *below = sql_query(db, DESCENDANTS_OF_FIRST_ARGUMENT "SELECT public_id FROM below WHERE depth > 0", session.id);
+    sql_row *below =
+        sql_query(db, DESCENDANTS_OF_FIRST_ARGUMENT "SELECT public_id FROM below WHERE depth > 0", session.id);
     sql_row *beside = sql_query(db,
                                 "SELECT o.public_id FROM sessions s JOIN sessions o USING (parent_public_id)"
                                 " WHERE s.id = ? AND o.id <> s.id ORDER BY o.id",

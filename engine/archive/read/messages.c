@@ -58,7 +58,8 @@ static void add_blocks(sql *db, session_name session, int64_t first, int64_t las
                        browse_message *message)
 {
     oa_buf text = {.arena = arena};
-    sql_row *row = sql_query(db, "SELECT position, type, text, action FROM blocks WHERE id BETWEEN ? AND ?", first, last);
+    sql_row *row =
+        sql_query(db, "SELECT position, type, text, action FROM blocks WHERE id BETWEEN ? AND ?", first, last);
     while (sql_next(row)) {
         browse_block block = {
             .id = oa_str_format(arena, "%s:%" PRId64, message->id.ptr, sql_int(row, 0)),
@@ -93,7 +94,8 @@ static browse_message read_message(sql *db, session_name session, sql_row *row, 
         .has_thinking = sql_int(row, 12),
         .attachments = attachments_between(db, session, sql_int(row, 0), sql_int(row, 0), arena),
     };
-    message.target_ref = search_target_ref_payload_to_json(names_target_ref(session.public_id, message.id, arena), arena);
+    message.target_ref =
+        search_target_ref_payload_to_json(names_target_ref(session.public_id, message.id, arena), arena);
     message.anchor = names_anchor(session.public_id, message.id, arena);
     add_blocks(db, session, sql_int(row, 13), sql_int(row, 14), arena, &message);
     return message;
@@ -102,13 +104,15 @@ static browse_message read_message(sql *db, session_name session, sql_row *row, 
 static browse_message_list read_messages(sql *db, session_name session, int64_t offset, int64_t limit, oa_arena *arena)
 {
     browse_message_list messages = {0};
-    sql_row *row = sql_query(db,
-                             "SELECT m.id, ?1 || m.suffix, ?1 || p.suffix, m.role, m.time, m.type, m.material_origin,"
-                             " m.model, m.variant, m.is_active, m.words, m.has_tool_use, m.has_thinking,"
-                             " m.first_block, m.last_block FROM messages m LEFT JOIN messages p ON p.id = m.parent"
-                             " WHERE m.id BETWEEN ?2 AND ?3 ORDER BY m.id LIMIT ?4 OFFSET ?5",
-                             session.public_id, ARCHIVE_FIRST_ID(session.id), ARCHIVE_LAST_ID(session.id), limit, offset);
-    for (size_t bytes = 0; bytes < PAGE_TEXT_BYTES && sql_next(row); bytes += messages.items[messages.count - 1].text.len)
+    sql_row *row =
+        sql_query(db,
+                  "SELECT m.id, ?1 || m.suffix, ?1 || p.suffix, m.role, m.time, m.type, m.material_origin,"
+                  " m.model, m.variant, m.is_active, m.words, m.has_tool_use, m.has_thinking,"
+                  " m.first_block, m.last_block FROM messages m LEFT JOIN messages p ON p.id = m.parent"
+                  " WHERE m.id BETWEEN ?2 AND ?3 ORDER BY m.id LIMIT ?4 OFFSET ?5",
+                  session.public_id, ARCHIVE_FIRST_ID(session.id), ARCHIVE_LAST_ID(session.id), limit, offset);
+    for (size_t bytes = 0; bytes < PAGE_TEXT_BYTES && sql_next(row);
+         bytes += messages.items[messages.count - 1].text.len)
         OA_APPEND(arena, &messages, read_message(db, session, row, arena));
     return messages;
 }

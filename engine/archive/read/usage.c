@@ -55,14 +55,15 @@ static slice_list read_slices(sql *db, int64_t first, int64_t last, oa_str origi
                               oa_arena *arena)
 {
     slice_list slices = {0};
-    sql_row *row = sql_query(db,
-                             "SELECT coalesce(u.model, 'unknown'), s.origin,"
-                             " coalesce(date(coalesce(m.time, s.updated_at) / 1000, 'unixepoch'), 'unknown'), s.public_id,"
-                             " count(*), total(input_tokens), total(output_tokens), total(cache_read_tokens),"
-                             " total(cache_write_tokens), total(reasoning_tokens)"
-                             " FROM usage u JOIN messages m ON m.id = u.message JOIN sessions s ON s.id = u.session"
-                             " WHERE u.message BETWEEN ? AND ? AND s.origin = coalesce(?, s.origin) GROUP BY s.id, 1, 3",
-                             first, last, origin);
+    sql_row *row =
+        sql_query(db,
+                  "SELECT coalesce(u.model, 'unknown'), s.origin,"
+                  " coalesce(date(coalesce(m.time, s.updated_at) / 1000, 'unixepoch'), 'unknown'), s.public_id,"
+                  " count(*), total(input_tokens), total(output_tokens), total(cache_read_tokens),"
+                  " total(cache_write_tokens), total(reasoning_tokens)"
+                  " FROM usage u JOIN messages m ON m.id = u.message JOIN sessions s ON s.id = u.session"
+                  " WHERE u.message BETWEEN ? AND ? AND s.origin = coalesce(?, s.origin) GROUP BY s.id, 1, 3",
+                  first, last, origin);
     while (sql_next(row))
         OA_APPEND(arena, &slices, read_slice(row, prices, arena));
     return slices;

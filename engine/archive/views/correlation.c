@@ -79,7 +79,8 @@ static bool weigh_commit(void *context, const history_commit *commit)
 static bool read_commits(inquiry *self, int64_t start, int64_t end, oa_error *error)
 {
     oa_arena *arena = self->view->arena;
-    oa_str folder = self->view->request->repo_path.len ? self->view->request->repo_path : self->view->session.cwd_display;
+    oa_str folder =
+        self->view->request->repo_path.len ? self->view->request->repo_path : self->view->session.cwd_display;
     if (!oa_str_starts_with(folder, "/") || oa_str_has_nul(folder))
         return oa_fail(error, OA_ERROR_INVALID, "repo_path must give the repository's absolute path");
     history repository = {.path = oa_str_copy(arena, folder).ptr, .arena = arena};

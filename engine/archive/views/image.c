@@ -68,7 +68,8 @@ static bool fit(const view *self, browse_segment segment, browse_context_image *
 {
     int64_t bytes = (int64_t)segment.markdown.len;
     segment.token_estimate = (bytes + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
-    if (self->request->max_tokens.set && image->token_estimate + segment.token_estimate > self->request->max_tokens.value)
+    if (self->request->max_tokens.set &&
+        image->token_estimate + segment.token_estimate > self->request->max_tokens.value)
         return false;
     image->token_estimate += segment.token_estimate;
     image->size_estimate += bytes;

@@ -8,7 +8,7 @@
 #define MAX_MENTIONS 200
 
 /* Both spellings give the same groups: the repository, a word that marks a pull request, and the number. */
-#define FORGE_PATTERN                                                                                          \
+#define FORGE_PATTERN                                                                                                \
     "(?|\\bhttps?://[^\\s/]{1,255}/([\\w.-]{1,99}/[\\w.-]{1,99})/(?:-/)?(?:issues|(pull|merge_requests))/(\\d{1,9})" \
     "|(?<![\\w&/.-])(?:([\\w.-]{1,99}/[\\w.-]{1,99})|((?i:PR|MR|pull request)) ?)?#([1-9]\\d{0,4}))\\b"
 

@@ -31,14 +31,15 @@ static void weigh_files(view *self, candidate *other)
     sql_row *row = sql_first(self->db,
                              "SELECT count(*), min(path) FROM (SELECT path FROM actions WHERE id BETWEEN ? AND ?"
                              " INTERSECT SELECT path FROM actions WHERE id BETWEEN ? AND ?) WHERE path NOT NULL",
-                             ARCHIVE_FIRST_ID(self->name.id), ARCHIVE_LAST_ID(self->name.id), ARCHIVE_FIRST_ID(other->id),
-                             ARCHIVE_LAST_ID(other->id));
+                             ARCHIVE_FIRST_ID(self->name.id), ARCHIVE_LAST_ID(self->name.id),
+                             ARCHIVE_FIRST_ID(other->id), ARCHIVE_LAST_ID(other->id));
     int64_t shared = row ? sql_int(row, 0) : 0;
     if (shared > 0)
         add_reason(self, &other->neighbor,
                    (browse_reason){BROWSE_REASON_KIND_SHARED_FILES,
                                    oa_str_format(self->arena, "both touched %" PRId64 " of the same files", shared),
-                                   sql_text(row, 1, self->arena), fmin(FILE_WEIGHT * (double)shared, MAX_FILES_WEIGHT)});
+                                   sql_text(row, 1, self->arena),
+                                   fmin(FILE_WEIGHT * (double)shared, MAX_FILES_WEIGHT)});
 }
 
 static candidate weigh(view *self, sql_row *row, int64_t window)

@@ -78,7 +78,8 @@ static const profile profiles[] = {
             .purpose = "The end of the dialogue as Markdown, cut to fit a prompt.",
             .lossiness = "summarized",
             .evidence_policy = "optional",
-            .privacy_policy = "Shows excerpts of the dialogue. The working folder and the source are hidden unless asked for.",
+            .privacy_policy =
+                "Shows excerpts of the dialogue. The working folder and the source are hidden unless asked for.",
             .options = "include_messages max_tokens no_redact",
             .build = view_context_image,
         },

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#define BUILTINS \
+#define BUILTINS                                                                                                      \
     "read_file list_dir search write_file edit_file delete_file run_command fetch_url observe_query observe_question" \
     " archive_search"
 

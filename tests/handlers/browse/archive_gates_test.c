@@ -24,7 +24,9 @@ static void stop(void)
 }
 
 #define as_browser(verb, to, ...) \
-    test_send(host, (test_request){.method = (verb), .path = (to), .control = true, .token = "", .headers = TEST_HEADERS(__VA_ARGS__)})
+    test_send(host,               \
+              (test_request){     \
+                  .method = (verb), .path = (to), .control = true, .token = "", .headers = TEST_HEADERS(__VA_ARGS__)})
 
 static const char *cookie_of(test_reply issued)
 {
@@ -56,10 +58,10 @@ START_TEST(a_pass_travels_only_in_its_cookie)
     const char *cookie = cookie_of(issued);
     assert_contains(test_header(issued, "Set-Cookie"), "; Path=/; Max-Age=300; HttpOnly; SameSite=Strict");
     ck_assert_ptr_null(strstr(issued.body, strchr(cookie, '=') + 1));
-    assert_json(test_at(issued.json, "/credential"),
-                JSON({"state": "ready", "expires_at": "2030-01-01T00:05:00Z", "scopes": ["events", "read", "user_state"]}));
+    assert_json(test_at(issued.json, "/credential"), JSON({"state": "ready", "expires_at": "2030-01-01T00:05:00Z", "scopes": ["events", "read", "user_state"]}));
     assert_status(read_with(cookie), 200);
-    assert_status(as_browser("GET", "/api/events?poll=1", "Cookie", cookie, "Referer", test_format("%s/app?q=1", origin)), 200);
+    assert_status(
+        as_browser("GET", "/api/events?poll=1", "Cookie", cookie, "Referer", test_format("%s/app?q=1", origin)), 200);
     assert_status(as_browser("GET", "/host/v1/info", "Cookie", cookie, "Origin", origin), 401);
 }
 END_TEST
@@ -71,10 +73,12 @@ START_TEST(each_failure_has_its_state)
     assert_state(as_browser("GET", "/api/sessions", "X-Polylogue-Web-Client", "1"), 401, "missing");
     assert_state(read_with("polylogue_web_credential=guess"), 401, "invalid");
     assert_state(as_browser("GET", "/api/sessions", "Cookie", cookie), 403, "wrong_origin");
-    assert_state(as_browser("GET", "/api/sessions", "Cookie", cookie, "Referer", "http://127.0.0.1:1/"), 403, "wrong_origin");
+    assert_state(as_browser("GET", "/api/sessions", "Cookie", cookie, "Referer", "http://127.0.0.1:1/"), 403,
+                 "wrong_origin");
     const char *other_name = test_format("localhost:%d", host->control_port);
-    assert_state(as_browser("GET", "/api/sessions", "Cookie", cookie, "Host", other_name, "Sec-Fetch-Site", "same-origin"),
-                 403, "wrong_origin");
+    assert_state(
+        as_browser("GET", "/api/sessions", "Cookie", cookie, "Host", other_name, "Sec-Fetch-Site", "same-origin"), 403,
+        "wrong_origin");
     assert_state(as_browser("POST", "/api/ingest", "Cookie", cookie, "Origin", origin), 403, "insufficient_scope");
     test_clock_advance(300 * MS_PER_SECOND);
     assert_state(read_with(cookie), 401, "expired");
@@ -87,7 +91,8 @@ START_TEST(a_pass_ends_when_it_is_revoked_or_replaced)
     const char *first = sign_in();
     const char *second = cookie_of(as_browser("POST", PASS_PATH, "Origin", origin, "Cookie", first));
     assert_state(as_browser("DELETE", PASS_PATH, "Origin", origin, "Cookie", first), 401, "revoked");
-    assert_state(as_browser("DELETE", PASS_PATH, "Origin", "http://127.0.0.1:1", "Cookie", second), 403, "wrong_origin");
+    assert_state(as_browser("DELETE", PASS_PATH, "Origin", "http://127.0.0.1:1", "Cookie", second), 403,
+                 "wrong_origin");
     test_reply revoked = as_browser("DELETE", PASS_PATH, "Origin", origin, "Cookie", second);
     assert_status(revoked, 200);
     assert_contains(test_header(revoked, "Set-Cookie"), "Max-Age=0");
@@ -101,15 +106,18 @@ START_TEST(only_the_hosts_own_origin_signs_in)
     start_with("sesame");
     assert_state(test_post(host, PASS_PATH, NULL, .control = true), 403, "wrong_origin");
     assert_state(as_browser("POST", PASS_PATH, "Origin", "https://friend.example"), 403, "wrong_origin");
-    assert_state(as_browser("POST", PASS_PATH, "Origin", "http://evil.example", "Host", "evil.example"), 403, "wrong_origin");
-    assert_status(test_get(host, "/api/sessions", .control = true, .headers = TEST_HEADERS("Origin", "https://friend.example")), 200);
+    assert_state(as_browser("POST", PASS_PATH, "Origin", "http://evil.example", "Host", "evil.example"), 403,
+                 "wrong_origin");
+    assert_status(
+        test_get(host, "/api/sessions", .control = true, .headers = TEST_HEADERS("Origin", "https://friend.example")),
+        200);
 }
 END_TEST
 
 START_TEST(every_operation_has_the_same_gates)
 {
-    static const char *const paths[] = {"/api/sessions?", "/api/sessions/x/read?", "/api/query-units?", "/api/assertions?",
-                                        "/api/facets?", "/api/nothing?"};
+    static const char *const paths[] = {"/api/sessions?",   "/api/sessions/x/read?", "/api/query-units?",
+                                        "/api/assertions?", "/api/facets?",          "/api/nothing?"};
     start_with("sesame");
     for (size_t i = 0; i < OA_COUNT(paths); i++) {
         assert_error(test_get(host, paths[i], .control = true, .token = ""), 401, "unauthorized", "bearer");
@@ -133,8 +141,8 @@ static int status_as(uid_t user, const char *line, const char *headers)
     setfsuid(geteuid());
     struct sockaddr_in address = {AF_INET, htons((uint16_t)host->control_port), {htonl(INADDR_LOOPBACK)}, {0}};
     ck_assert_int_eq(connect(connection, (struct sockaddr *)&address, sizeof address), 0);
-    const char *request = test_format("%s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nOrigin: %s\r\nContent-Length: 0\r\n%s\r\n", line,
-                                      host->control_port, origin, headers);
+    const char *request = test_format("%s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nOrigin: %s\r\nContent-Length: 0\r\n%s\r\n",
+                                      line, host->control_port, origin, headers);
     ck_assert_int_eq(write(connection, request, strlen(request)), (ssize_t)strlen(request));
     char head[sizeof "HTTP/1.1 200" - 1];
     ck_assert_int_eq(recv(connection, head, sizeof head, MSG_WAITALL), (ssize_t)sizeof head);

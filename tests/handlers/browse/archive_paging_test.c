@@ -119,7 +119,8 @@ START_TEST(a_cursor_fits_only_its_own_search)
     const char *cursor = test_text_at(browse_ok("/api/sessions?limit=1&query=needle"), "/next_cursor");
     assert_error(browse("/api/sessions?query=hay&cursor=%s", cursor), 400, "invalid_cursor", "another query");
     assert_error(browse("/api/sessions?query=needle&tool=bash&cursor=%s", cursor), 400, "invalid_cursor", "filters");
-    assert_error(browse("/api/sessions?query=needle&retrieval_lane=hybrid&cursor=%s", cursor), 400, "invalid_cursor", "lane");
+    assert_error(browse("/api/sessions?query=needle&retrieval_lane=hybrid&cursor=%s", cursor), 400, "invalid_cursor",
+                 "lane");
     assert_error(browse("/api/sessions?query=needle&cursor=%.40s", cursor), 400, "invalid_cursor", "malformed");
     assert_error(browse("/api/sessions?cursor=%%00!"), 400, "invalid_cursor", "malformed");
 }

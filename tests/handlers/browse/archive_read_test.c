@@ -6,10 +6,11 @@ static const char *repo;
 
 static const char *git(const char *script)
 {
-    test_output run = test_run("/bin/sh", "-ec",
-                               "mkdir -p \"$0\"; cd \"$0\"; git init -q; git config user.name A; git config user.email a@b;"
-                               "save() { echo $1 > $2; git add .; GIT_COMMITTER_DATE=$3 git commit -qm $1; }; eval \"$1\"",
-                               repo, script);
+    test_output run =
+        test_run("/bin/sh", "-ec",
+                 "mkdir -p \"$0\"; cd \"$0\"; git init -q; git config user.name A; git config user.email a@b;"
+                 "save() { echo $1 > $2; git add .; GIT_COMMITTER_DATE=$3 git commit -qm $1; }; eval \"$1\"",
+                 repo, script);
     ck_assert_msg(run.status == 0, "%s", run.err);
     return test_format("%.*s", OA_STR_ARG(oa_str_trim(oa_cstr(run.out))));
 }
@@ -52,8 +53,8 @@ START_TEST(a_session_is_found_by_any_unique_start_of_its_id)
     ck_assert_str_eq(test_text_at(browse_ok("/api/sessions/fa"), "/id"), CLAUDE "far");
     ck_assert_str_eq(test_text_at(browse_ok("/api/sessions/abc-1:agent"), "/branch_type"), "subagent");
     ck_assert_ptr_null(test_at(browse_ok("/api/sessions/far?shape=summary"), "/messages"));
-    static const char *const routes[] = {"",         "/read",    "/messages", "/raw", "/cost", "/topology/parent-chain",
-                                         "/topology", "/similar", "/attachments"};
+    static const char *const routes[] = {
+        "", "/read", "/messages", "/raw", "/cost", "/topology/parent-chain", "/topology", "/similar", "/attachments"};
     for (size_t i = 0; i < OA_COUNT(routes); i++) {
         assert_status(browse("/api/sessions/far%s", routes[i]), 200);
         assert_error(browse("/api/sessions/abc%s", routes[i]), 400, "invalid_request", "several");
@@ -74,7 +75,8 @@ START_TEST(messages_come_in_pages_with_their_blocks)
     ck_assert_str_eq(test_text_at(page, "/messages/1/text"), "Edited");
     ck_assert_int_eq(test_int_at(page, "/total"), 4);
     ck_assert_int_eq(test_int_at(page, "/next_offset"), 3);
-    ck_assert_int_eq(test_int_at(browse_ok("/api/sessions/abc-1/messages?limit=2&around=" CLAUDE "abc-1:n:u4"), "/offset"), 2);
+    ck_assert_int_eq(
+        test_int_at(browse_ok("/api/sessions/abc-1/messages?limit=2&around=" CLAUDE "abc-1:n:u4"), "/offset"), 2);
     assert_contains(test_run(CONIFER_PROGRAM, "archive", "read", "abc-1", "--offset", "3").out, "\nFixed.\n");
 }
 END_TEST
@@ -83,7 +85,8 @@ START_TEST(raw_names_the_source_and_holds_no_text)
 {
     const oa_json *raw = payload_of("far", "raw", &browse_raw_descriptor);
     ck_assert_str_eq(test_text_at(raw, "/raw_artifacts/0/source_path"), test_path("logs/far.jsonl"));
-    ck_assert_int_eq(test_int_at(raw, "/raw_artifacts/0/blob_size"), (int64_t)strlen(test_read_file(test_path("logs/far.jsonl"))));
+    ck_assert_int_eq(test_int_at(raw, "/raw_artifacts/0/blob_size"),
+                     (int64_t)strlen(test_read_file(test_path("logs/far.jsonl"))));
     assert_json(test_at(raw, "/working_directories"), JSON(["/elsewhere"]));
 }
 END_TEST
@@ -93,8 +96,10 @@ START_TEST(lineage_is_a_tree)
     const oa_json *tree = browse_ok("/api/sessions/abc-1:agent-a1/topology");
     ck_assert_str_eq(each_of(tree, "/nodes", "/session_id"), "abc-1 abc-1:agent-a1");
     ck_assert_str_eq(each_of(tree, "/edges", "/kind"), "subagent");
-    ck_assert_str_eq(each_of(browse_ok("/api/sessions/abc-1:agent-a1/topology/parent-chain"), "/ancestors", ""), "abc-1");
-    ck_assert_str_eq(each_of(browse_ok("/api/sessions/abc-1/topology/parent-chain"), "/descendants", ""), "abc-1:agent-a1");
+    ck_assert_str_eq(each_of(browse_ok("/api/sessions/abc-1:agent-a1/topology/parent-chain"), "/ancestors", ""),
+                     "abc-1");
+    ck_assert_str_eq(each_of(browse_ok("/api/sessions/abc-1/topology/parent-chain"), "/descendants", ""),
+                     "abc-1:agent-a1");
 
     log_open(.id = "gone", .day = 3, .agent = "b");
     log_user("An orphan");
@@ -106,8 +111,9 @@ END_TEST
 
 START_TEST(context_gathers_related_sessions_and_notes)
 {
-    test_reply noted = test_post(host, "/api/user/annotations",
-                                 "{\"session_id\":\"" CLAUDE "abc-1\",\"note_text\":\"Mind the lock\"}", .control = true);
+    test_reply noted =
+        test_post(host, "/api/user/annotations", "{\"session_id\":\"" CLAUDE "abc-1\",\"note_text\":\"Mind the lock\"}",
+                  .control = true);
     assert_status(noted, 201);
     const oa_json *context = payload_of("abc-2", "context", &browse_context_descriptor);
     ck_assert_str_eq(each_of(context, "/recent_related_sessions", "/id"), "abc-1");
@@ -120,8 +126,10 @@ START_TEST(an_image_keeps_to_its_limits)
 {
     const oa_type *shape = &browse_context_image_descriptor;
     ck_assert_ptr_null(strstr(oa_json_text(payload_of("abc-1", "context-image", shape), test_arena()).ptr, repo));
-    assert_contains(test_text_at(payload_of("abc-1", "context-image&no_redact=true", shape), "/segments/1/markdown"), repo);
-    ck_assert_str_eq(each_of(payload_of("abc-1", "context-image&include_messages=false", shape), "/segments", "/kind"), "summary");
+    assert_contains(test_text_at(payload_of("abc-1", "context-image&no_redact=true", shape), "/segments/1/markdown"),
+                    repo);
+    ck_assert_str_eq(each_of(payload_of("abc-1", "context-image&include_messages=false", shape), "/segments", "/kind"),
+                     "summary");
 
     log_open(.id = "long", .day = 3);
     for (int i = 0; i < 30; i++)
@@ -144,16 +152,20 @@ START_TEST(neighbors_come_with_their_reasons)
     ck_assert_str_eq(each_of(near, "/neighbors", "/session/id"), "abc-1:agent-a1 abc-2");
     assert_contains(each_of(near, "/neighbors/1/reasons", "/kind"), "shared_files nearby_time");
     ck_assert_str_eq(each_of(payload_of("abc-1", "neighbors&window_hours=1", shape), "/neighbors", "/rank"), "1");
-    ck_assert_str_eq(each_of(payload_of("abc-1", "neighbors&window_hours=9223372036854775807&limit=9", shape), "/neighbors", "/rank"), "1 2 3");
+    ck_assert_str_eq(each_of(payload_of("abc-1", "neighbors&window_hours=9223372036854775807&limit=9", shape),
+                             "/neighbors", "/rank"),
+                     "1 2 3");
 }
 END_TEST
 
 START_TEST(correlation_weighs_the_commits_of_the_window)
 {
     const oa_type *shape = &browse_correlation_descriptor;
-    assert_contains(test_text_at(browse_ok("/api/sessions/abc-1/read?view=correlation"), "/caveats/0"), "no commits were read");
-    const char *sha = git("save early main.c 2026-03-01T05:00:00Z; save overlap main.c 2026-03-01T10:30:00Z;"
-                          "save other b.c 2026-03-01T10:40:00Z; save named c.c 2026-03-01T10:50:00Z; git log -1 --format=%h");
+    assert_contains(test_text_at(browse_ok("/api/sessions/abc-1/read?view=correlation"), "/caveats/0"),
+                    "no commits were read");
+    const char *sha =
+        git("save early main.c 2026-03-01T05:00:00Z; save overlap main.c 2026-03-01T10:30:00Z;"
+            "save other b.c 2026-03-01T10:40:00Z; save named c.c 2026-03-01T10:50:00Z; git log -1 --format=%h");
     log_open(.id = "abc-1", .day = 1, .cwd = repo);
     log_tool("Bash", JSON({"command": "git commit"}), test_format("[main %s] named\n[main 1234567] amended away", sha));
     log_import();
@@ -177,10 +189,12 @@ START_TEST(usage_is_summed_and_priced)
     const oa_json *report = browse_ok("/api/provider-usage");
     ck_assert_str_eq(each_of(report, "/days", "/key"), "2026-03-01 2026-03-02");
     ck_assert_str_eq(each_of(report, "/pricing_lanes", "/unpriced_tokens"), "0 1130");
-    ck_assert_int_eq(test_int_at(browse_ok("/api/provider-usage?origin=codex-session"), "/model_rollup_usage/total_tokens"), 0);
+    ck_assert_int_eq(
+        test_int_at(browse_ok("/api/provider-usage?origin=codex-session"), "/model_rollup_usage/total_tokens"), 0);
 
     test_write_file(test_home_path("prices.toml"), "\xEF\xBB\xBF[homemade]\r\ninput = 1\r\noutput = 2\r\n");
-    ck_assert_double_eq_tol(oa_json_numeric(test_at(browse_ok("/api/sessions/abc-2/cost"), "/total_usd")), 1140 / 1e6, 1e-12);
+    ck_assert_double_eq_tol(oa_json_numeric(test_at(browse_ok("/api/sessions/abc-2/cost"), "/total_usd")), 1140 / 1e6,
+                            1e-12);
     test_write_file(test_home_path("prices.toml"), "[homemade]\ninput = \"cheap\"\noutput = 2\n");
     assert_error(browse("/api/provider-usage"), 409, "conflict", "prices.toml:2");
     assert_error(browse("/api/sessions/far/cost"), 409, "conflict", "prices.toml:2");
@@ -217,7 +231,8 @@ START_TEST(events_tell_of_imports_by_any_process)
     log_open(.id = "far", .day = 21);
     log_user("More");
     log_import();
-    ck_assert_str_eq(each_of(browse_ok("/api/events?poll=1&since=%d", seen), "/events/0/payload/session_ids", ""), "far");
+    ck_assert_str_eq(each_of(browse_ok("/api/events?poll=1&since=%d", seen), "/events/0/payload/session_ids", ""),
+                     "far");
     test_reply stream = test_get(host, "/api/events?max_seconds=1", .control = true,
                                  .headers = TEST_HEADERS("Last-Event-ID", test_format("%d", seen)));
     assert_contains(stream.body, "\nevent: ingest\ndata: {");

@@ -104,15 +104,18 @@ START_TEST(scores_are_those_of_fts5)
     sqlite3 *db;
     sqlite3_stmt *scores;
     ck_assert_int_eq(sqlite3_open(":memory:", &db), SQLITE_OK);
-    const char *copy = test_format("ATTACH '%s' AS a; CREATE VIRTUAL TABLE t USING fts5 (text);"
-                                   "INSERT INTO t SELECT replace(text, '数据库连接池耗尽了', '1 2 3 4 5 6 7 8 9') FROM a.blocks",
-                                   test_home_path("archive.db"));
+    const char *copy =
+        test_format("ATTACH '%s' AS a; CREATE VIRTUAL TABLE t USING fts5 (text);"
+                    "INSERT INTO t SELECT replace(text, '数据库连接池耗尽了', '1 2 3 4 5 6 7 8 9') FROM a.blocks",
+                    test_home_path("archive.db"));
     ck_assert_int_eq(sqlite3_exec(db, copy, NULL, NULL, NULL), SQLITE_OK);
-    ck_assert_int_eq(sqlite3_prepare_v2(db, "SELECT rank FROM t('flaky test') ORDER BY 1", -1, &scores, NULL), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_prepare_v2(db, "SELECT rank FROM t('flaky test') ORDER BY 1", -1, &scores, NULL),
+                     SQLITE_OK);
     const oa_json *page = browse_ok("/api/sessions?query=flaky+test");
     for (int i = 0; i < 2; i++) {
         ck_assert_int_eq(sqlite3_step(scores), SQLITE_ROW);
-        ck_assert_double_eq_tol(number_at(page, test_format("/hits/%d/match/score", i)), sqlite3_column_double(scores, 0), 1e-12);
+        ck_assert_double_eq_tol(number_at(page, test_format("/hits/%d/match/score", i)),
+                                sqlite3_column_double(scores, 0), 1e-12);
     }
     ck_assert_str_eq(each_of(page, "/hits", "/match/score_kind"), "bm25 bm25");
     ck_assert_str_eq(test_text_at(page, "/retrieval_lane"), "dialogue");
@@ -130,7 +133,8 @@ START_TEST(the_actions_lane_reads_only_tools)
     assert_json(test_at(page, "/hits/0/match/score"), "null");
     ck_assert_int_eq(test_int_at(page, "/total"), 1);
     ck_assert_str_eq(found("flaky+lane:actions"), "beta");
-    assert_error(browse("/api/sessions?query=a+lane:actions&retrieval_lane=hybrid"), 400, "QuerySpecError", "different");
+    assert_error(browse("/api/sessions?query=a+lane:actions&retrieval_lane=hybrid"), 400, "QuerySpecError",
+                 "different");
 }
 END_TEST
 
@@ -143,7 +147,8 @@ START_TEST(hybrid_fuses_the_lanes_that_there_are)
     ck_assert_double_eq_tol(number_at(page, "/hits/0/match/score"), 1 / (60 + text_rank) + 1.0 / 61, 1e-12);
     ck_assert_double_eq_tol(number_at(page, "/hits/0/match/score_components/action_rrf"), 1.0 / 61, 1e-12);
     ck_assert_ptr_null(test_at(page, "/hits/1/match/score_components/action_rank"));
-    assert_error(browse("/api/sessions?query=flaky&retrieval_lane=semantic"), 400, "QuerySpecError", "--embedding-model");
+    assert_error(browse("/api/sessions?query=flaky&retrieval_lane=semantic"), 400, "QuerySpecError",
+                 "--embedding-model");
     assert_error(browse("/api/sessions?query=near:%%22cats%%22"), 400, "QuerySpecError", "--embedding-model");
 }
 END_TEST

@@ -19,7 +19,8 @@ static bool embed(void *context, const mock_request *request)
         if (strstr(text, "poison"))
             return !mock_reply(request, 400, "Connection: close\r\n", OA_STR("{\"error\":{\"message\":\"no\"}}"));
         oa_buf_printf(&reply, "%s{\"index\":%zu,\"embedding\":[%d,%d,0.2]}", i > 0 ? "," : "", i,
-                      strstr(text, "kitten") || strstr(text, "feline"), strstr(text, "sqlite") || strstr(text, "database"));
+                      strstr(text, "kitten") || strstr(text, "feline"),
+                      strstr(text, "sqlite") || strstr(text, "database"));
     }
     oa_buf_puts(&reply, "]}");
     texts_embedded += (int)texts.count;
@@ -28,13 +29,15 @@ static bool embed(void *context, const mock_request *request)
 
 static void await_embeddings(void)
 {
-    test_wait_until(strcmp(test_text_at(browse_ok("/api/sessions?query=a&retrieval_lane=semantic"), "/route_state/state"),
-                           "degraded") != 0);
+    test_wait_until(
+        strcmp(test_text_at(browse_ok("/api/sessions?query=a&retrieval_lane=semantic"), "/route_state/state"),
+               "degraded") != 0);
 }
 
 static void serve_with(const char *model)
 {
-    host = test_host_start("--upstream", test_format("%s/v1", mock_server_url(embedder)), "--upstream-embedding-model", model);
+    host = test_host_start("--upstream", test_format("%s/v1", mock_server_url(embedder)), "--upstream-embedding-model",
+                           model);
     await_embeddings();
 }
 

@@ -14,9 +14,24 @@
 #define IN 204
 #define TOKEN "open-sesame"
 
-typedef enum credential { NONE, WRONG, BEARER, OPERATOR, BOTH, PEER, REVOKED, COOKIE, CREDENTIAL_COUNT } credential;
+typedef enum credential {
+    NONE,
+    WRONG,
+    BEARER,
+    OPERATOR,
+    BOTH,
+    PEER,
+    REVOKED,
+    COOKIE,
+    CREDENTIAL_COUNT
+} credential;
 
-typedef enum place { MAIN = 1, LAN = 2, CONTROL = 4, ANYWHERE = 7 } place;
+typedef enum place {
+    MAIN = 1,
+    LAN = 2,
+    CONTROL = 4,
+    ANYWHERE = 7
+} place;
 
 typedef struct rule {
     place places;

@@ -1,9 +1,8 @@
 // Shows the view that the address names, or why it cannot be shown.
 /** @import { View } from "./visit.js" */
-import { ConnectionError } from "../clients/host.js";
 import { button, form } from "../ui/actions.js";
 import { fill, h } from "../ui/dom.js";
-import { hasStatus, messageOf } from "../ui/errors.js";
+import { HOST_IS_AWAY, hasStatus, messageOf } from "../ui/errors.js";
 import { blank, field, link, loading, pageHeader } from "../ui/widgets.js";
 import { host } from "./api.js";
 import { keepCredentials } from "./credentials.js";
@@ -77,7 +76,7 @@ async function load(route) {
     return (await route.load()).default;
   } catch (cause) {
     unfetched.add(route);
-    throw new ConnectionError(route.name, "the view could not be fetched", cause);
+    throw new Error(HOST_IS_AWAY, { cause });
   }
 }
 

@@ -2,6 +2,8 @@ import { ApiError, ConnectionError } from "../clients/host.js";
 import { h } from "./dom.js";
 import { notice, sentence } from "./widgets.js";
 
+export const HOST_IS_AWAY = "The Host does not answer. Start it with `conifer serve`.";
+
 /**
  * @param {unknown} error
  * @param {...number} statuses
@@ -13,7 +15,7 @@ export const hasStatus = (error, ...statuses) => error instanceof ApiError && st
  * @param {unknown} error
  */
 export function messageOf(error) {
-  if (error instanceof ConnectionError) return "The Host does not answer. Start it with `conifer serve`.";
+  if (error instanceof ConnectionError) return HOST_IS_AWAY;
   const text = error instanceof Error ? error.message : String(error);
   return error instanceof ApiError ? text.replace(/^\w+: \d+ /, "") : text;
 }
