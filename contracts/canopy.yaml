@@ -113,6 +113,9 @@ components:
         account: {type: string, description: The id of its token at the proxy.}
         rack_id: {type: string, description: 'The rack that has its turns, with `task` as their session key.'}
         cost_nanousd: {type: integer, description: 'So far, while it runs.'}
+        unreported_nanousd:
+          type: integer
+          description: The part of the cost that was held for calls that ended without their usage. Absent if none did.
         provisional: {type: boolean, description: 'The proxy was away when it ended, so the cost may yet rise.'}
         turns: {type: integer, description: Its model calls.}
         input_tokens: {type: integer}

@@ -113,7 +113,7 @@ bool jail_command(const canopy_parts *parts, const verdict *admitted, const cano
     words_format(&env, "PATH=%s", show_program(admitted->program, &policy, arena).ptr);
     const harness_job job = {.program = admitted->program,
                              .goal = task->goal,
-                             .model = admitted->instance.model,
+                             .model = admitted->model,
                              .proxy_url = policy.network ? token->url : OA_STR(TUNNEL_URL),
                              .token = token->token};
     harness_of(task->harness)->compose(&job, &argv, &env);

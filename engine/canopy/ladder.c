@@ -12,6 +12,9 @@
 
 #define MAX_BUDGET_USD 9e9
 
+/* The Host takes any name. Without one, Codex assumes OpenAI's latest, and sends what only that understands. */
+#define HOSTS_MODEL "local"
+
 /* A rung fails with the refusal's sentence, or with OA_ERROR_INTERNAL for a malfunction. */
 typedef struct climb {
     const canopy_parts *parts;
@@ -77,6 +80,7 @@ static bool is_capable(climb *self, oa_error *error)
     if (self->target.is_host && agent->dialect == CANOPY_HARNESS_DIALECT_ANTHROPIC)
         return refuse(error, "%s speaks Anthropic's API, which the Host does not serve; give %s an upstream",
                       agent->name, instance->name.ptr);
+    self->verdict->model = !instance->model.ptr && self->target.is_host ? OA_STR(HOSTS_MODEL) : instance->model;
     self->verdict->program = harness_locate(agent, instance->program, self->arena, error);
     return self->verdict->program && sandbox_works(self->parts->sandbox, error);
 }

@@ -14,6 +14,7 @@ typedef struct verdict {
     /* What an admitted task runs with. */
     int64_t budget_nanousd;
     canopy_instance instance;
+    oa_str model; /* that its harness is told to ask for; may be absent */
     const char *program;
     proxy_link proxy;
 } verdict;

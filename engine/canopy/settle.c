@@ -26,6 +26,8 @@ static bool take_account(const canopy_parts *parts, canopy_task *task, bool revo
     const proxy_account *account = ask(parts, task->account, revokes, &arena);
     if (account) {
         task->cost_nanousd = account->spent_nanousd;
+        task->unreported_nanousd =
+            (oa_opt_int){.set = account->unreported_nanousd > 0, .value = account->unreported_nanousd};
         task->turns = account->turns;
         task->input_tokens = account->usage.input_tokens;
         task->output_tokens = account->usage.output_tokens;

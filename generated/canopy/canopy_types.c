@@ -299,6 +299,8 @@ const oa_type canopy_task_descriptor = {
          .offset = offsetof(canopy_task, rack_id)},
         {.name = OA_STR_INIT("cost_nanousd"), .ref = {.type = &oa_integer_descriptor}, .required = true,
          .offset = offsetof(canopy_task, cost_nanousd)},
+        {.name = OA_STR_INIT("unreported_nanousd"), .ref = {.type = &oa_integer_descriptor, .boxed = true},
+         .offset = offsetof(canopy_task, unreported_nanousd)},
         {.name = OA_STR_INIT("provisional"), .ref = {.type = &oa_bool_descriptor, .boxed = true},
          .offset = offsetof(canopy_task, provisional)},
         {.name = OA_STR_INIT("turns"), .ref = {.type = &oa_integer_descriptor}, .required = true,
@@ -316,7 +318,7 @@ const oa_type canopy_task_descriptor = {
         {.name = OA_STR_INIT("reason"), .ref = {.type = &oa_string_descriptor, .boxed = true},
          .offset = offsetof(canopy_task, reason)},
     },
-    .field_count = 22,
+    .field_count = 23,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(canopy_task, extra),
 };

@@ -204,6 +204,8 @@ struct canopy_task {
     oa_str rack_id; /* optional */
     /* So far, while it runs. */
     int64_t cost_nanousd;
+    /* The part of the cost that was held for calls that ended without their usage. Absent if none did. */
+    oa_opt_int unreported_nanousd; /* optional */
     /* The proxy was away when it ended, so the cost may yet rise. */
     oa_opt_bool provisional; /* optional */
     /* Its model calls. */

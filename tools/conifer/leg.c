@@ -14,6 +14,10 @@
 /* The proxy counts the turns, so the agent's own limit is the most that it takes. */
 #define MAX_STEPS 1000
 
+#define PERSONA                                                                                                     \
+    "You are a coding agent, and work alone. Whatever you stage is approved at once, so your next call sees it. A " \
+    "command that writes shows you no output."
+
 static int enter(cli *cli)
 {
     oa_opt_bool tunnels = {0};
@@ -32,16 +36,34 @@ static int enter(cli *cli)
     return cli_report(cli);
 }
 
-typedef struct printer {
+typedef struct lone_turn {
     cli *cli;
+    pending *queue;
+    turn_listener listener;
+    oa_str tool; /* of the call that is under way */
     bool has_answered;
-} printer;
+} lone_turn;
 
-static void print_event(void *context, const host_turn_event *event)
+/* The sandbox is the guard and nobody is there to ask. At the turn's end it would be too late for a leg that is killed.
+ */
+static void approve_at_once(lone_turn *self, oa_str id)
 {
-    printer *self = context;
+    turn_change change = {.id = id, .tool = self->tool};
+    oa_error sent_as_an_event;
+    turn_settle(self->queue, (turn_changes){.items = &change, .count = 1}, AGENT_APPROVALS_AUTO, &self->listener,
+                self->cli->arena, &sent_as_an_event);
+}
+
+static void take_event(void *context, const host_turn_event *event)
+{
+    lone_turn *self = context;
     self->has_answered = event->which == HOST_TURN_EVENT_IS_ANSWER;
-    cli_print_json(self->cli, &host_turn_event_descriptor, event);
+    if (event->which == HOST_TURN_EVENT_IS_TOOL_CALL)
+        self->tool = event->tool_call.name;
+    if (event->which == HOST_TURN_EVENT_IS_PENDING)
+        approve_at_once(self, event->pending.id);
+    else
+        cli_print_json(self->cli, &host_turn_event_descriptor, event);
 }
 
 static bool is_cancelled(void *context)
@@ -50,21 +72,18 @@ static bool is_cancelled(void *context)
     return false;
 }
 
-/* The sandbox is the guard and nobody is there to ask, so its changes are approved as the turn ends. */
 static int take_turn(cli *cli, engine *host)
 {
-    host_agent_spec_approvals approvals = {.which = HOST_AGENT_SPEC_APPROVALS_IS_STRING,
-                                           .string = HOST_AGENT_SPEC_APPROVALS_STRING_AUTO};
     host_task_request_agent agent = {.which = HOST_TASK_REQUEST_AGENT_IS_AGENT_SPEC,
-                                     .agent_spec = {.name = OA_STR("leg"), .approvals = &approvals}};
+                                     .agent_spec = {.name = OA_STR("leg"), .persona = OA_STR(PERSONA)}};
     const host_task_request request = {.task = cli->operands.items[0], .agent = &agent};
     task accepted;
     if (!tasks_accept(host->tasks, &request, cli->arena, &accepted, &cli->error))
         return cli_report(cli);
-    printer out = {.cli = cli};
-    const turn_listener listener = {.on_event = print_event, .is_cancelled = is_cancelled, .context = &out};
-    tasks_run(host->tasks, &accepted, &listener, cli->arena);
-    return out.has_answered ? CLI_OK : CLI_FAILED;
+    lone_turn turn = {.cli = cli, .queue = host->pending};
+    turn.listener = (turn_listener){.on_event = take_event, .is_cancelled = is_cancelled, .context = &turn};
+    tasks_run(host->tasks, &accepted, &turn.listener, cli->arena);
+    return turn.has_answered ? CLI_OK : CLI_FAILED;
 }
 
 /* An engine without listeners, in a home of its own that ends with the sandbox. */

@@ -142,6 +142,8 @@ export type Task = {
   rack_id?: string;
   /** So far, while it runs. */
   cost_nanousd: number;
+  /** The part of the cost that was held for calls that ended without their usage. Absent if none did. */
+  unreported_nanousd?: number;
   /** The proxy was away when it ended, so the cost may yet rise. */
   provisional?: boolean;
   /** Its model calls. */

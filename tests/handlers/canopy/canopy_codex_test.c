@@ -48,6 +48,22 @@ START_TEST(it_edits_a_file_and_is_metered_and_recorded)
     grove_stop(app);
 }
 END_TEST
+
+START_TEST(it_works_on_the_hosts_own_model)
+{
+    grove app = grove_start();
+    app.host->flags = PROCESS_ARGV("--auth-token", "a-test-token", "--upstream", scripted_model_url(app.model));
+    test_host_restart(app.host);
+    test_succeeds(conifer("canopy", "add", "worker", "--harness", "codex", "--price", "1,2", "--program", CODEX));
+    scripted_model_call(app.model, "exec_command", JSON({"cmd": "echo the notes >notes.txt"}));
+    scripted_model_say(app.model, "Written.");
+    const oa_json *task = grove_await(app, grove_run(app, "Take notes", ""));
+    assert_ended(task, "settled", "answered");
+    ck_assert_str_eq(test_read_file(test_path("root/notes.txt")), "the notes\n");
+    ck_assert_int_eq(test_int_at(task, "/cost_nanousd"), 2 * REPLY_COST);
+    grove_stop(app);
+}
+END_TEST
 /* clang-format on */
 
 Suite *test_suite(void)
@@ -58,5 +74,6 @@ Suite *test_suite(void)
     Suite *suite = suite_create("canopy codex");
     TCase *tests = test_case(suite, "canopy codex");
     tcase_add_test(tests, it_edits_a_file_and_is_metered_and_recorded);
+    tcase_add_test(tests, it_works_on_the_hosts_own_model);
     return suite;
 }

@@ -50,8 +50,7 @@ START_TEST(our_own_agent_edits_a_file_and_is_metered_and_recorded)
     const oa_json *task = grove_task(app, "c1");
     assert_ended(task, "settled", "answered");
     ck_assert_int_eq(test_int_at(task, "/cost_nanousd"), 2 * REPLY_COST);
-    assert_contains(grove_outline(app, "c1"), "task_started start tool_call ");
-    assert_contains(grove_outline(app, "c1"), " tool_result answer" ENDING);
+    ck_assert_str_eq(grove_outline(app, "c1"), "task_started start tool_call tool_result answer" ENDING);
     assert_json(test_transcript(app.host, JSON({"measures": ["turns", "gaps", "output_tokens"], "dimensions": ["session_key"]})),
                 JSON([{"session_key": "c1", "turns": 2, "gaps": 0, "output_tokens": 14}]));
     assert_json(test_transcript(app.host, JSON({"measures": ["turns"], "dimensions": ["text"],
@@ -65,13 +64,46 @@ START_TEST(our_own_agent_edits_a_file_and_is_metered_and_recorded)
 }
 END_TEST
 
+START_TEST(our_own_agents_edits_outlast_a_leg_that_fails)
+{
+    grove app = grove_start();
+    grove_add(app, "conifer", NULL);
+    scripted_model_call(app.model, "write_file", JSON({"path": "notes.txt", "content": "teh notes"}));
+    scripted_model_call(app.model, "edit_file", JSON({"path": "notes.txt", "old": "teh", "new": "the"}));
+    scripted_model_fail(app.model, 401, "Incorrect API key");
+    const oa_json *task = grove_await(app, grove_run(app, "Take notes", ""));
+    assert_ended(task, "settled", "failed");
+    assert_contains(test_text_at(task, "/reason"), "Incorrect API key; check the instance's --credential");
+    ck_assert_str_eq(test_read_file(test_path("root/notes.txt")), "the notes");
+    grove_stop(app);
+}
+END_TEST
+
+START_TEST(our_own_agents_commands_see_its_edits_and_a_failed_one_loses_none)
+{
+    grove app = grove_start();
+    grove_add(app, "conifer", NULL);
+    scripted_model_call(app.model, "run_command", JSON({"argv": ["false"], "writes": true}));
+    scripted_model_call(app.model, "write_file", JSON({"path": "notes.txt", "content": "the notes"}));
+    scripted_model_call(app.model, "run_command", JSON({"argv": ["cat", "notes.txt"]}));
+    scripted_model_say(app.model, "Checked.");
+    const oa_json *task = grove_await(app, grove_run(app, "Take notes", ""));
+    assert_ended(task, "settled", "answered");
+    ck_assert_str_eq(test_read_file(test_path("root/notes.txt")), "the notes");
+    /* Root's sandbox hides parts of /proc, and the kernel then lets no sandbox start inside it. */
+    assert_contains(scripted_model_last_message(app.model, 3), getuid() == 0 ? "the sandbox does not work" : "the notes");
+    grove_stop(app);
+}
+END_TEST
+
 START_TEST(a_leg_is_killed_at_its_turns_and_at_its_budget)
 {
     grove app = grove_start();
     grove_add(app, "conifer", NULL);
-    scripted_model_call(app.model, "list_dir", JSON({"path": "."}));
-    const oa_json *task = grove_await(app, grove_run(app, "Look around", ", \"max_turns\": 1"));
+    scripted_model_call(app.model, "write_file", JSON({"path": "notes.txt", "content": "paid for"}));
+    const oa_json *task = grove_await(app, grove_run(app, "Take notes", ", \"max_turns\": 1"));
     assert_ended(task, "killed", "turns");
+    ck_assert_str_eq(test_read_file(test_path("root/notes.txt")), "paid for");
     ck_assert_int_eq(test_int_at(task, "/cost_nanousd"), REPLY_COST);
 
     /* This one would try for ever. */
@@ -236,6 +268,8 @@ Suite *test_suite(void)
     Suite *suite = suite_create("canopy legs");
     TCase *tests = test_case(suite, "canopy legs");
     tcase_add_test(tests, our_own_agent_edits_a_file_and_is_metered_and_recorded);
+    tcase_add_test(tests, our_own_agents_edits_outlast_a_leg_that_fails);
+    tcase_add_test(tests, our_own_agents_commands_see_its_edits_and_a_failed_one_loses_none);
     tcase_add_test(tests, a_leg_is_killed_at_its_turns_and_at_its_budget);
     tcase_add_test(tests, time_the_operator_and_a_stop_each_end_every_process);
     tcase_add_test(tests, a_crash_leaves_an_orphan_with_its_cost_and_no_process);
