@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: Conifer console
   version: 1.0.0
-  description: How a browser signs in to the console. It is served on the control port alone.
+  description: How a browser signs in to the console, and gives the proxy a rack's token. On the control port alone.
 paths:
   /app/sign-in:
     post:
@@ -22,8 +22,32 @@ paths:
               schema: {$ref: '#/components/schemas/Credentials'}
         '401': {description: 'The ticket is wrong, used or too old.'}
         '403': {description: The caller is another user.}
+  /control/v1/proxy/racks/{rack_id}:
+    parameters:
+      - {name: rack_id, in: path, required: true, schema: {$ref: 'proxy.yaml#/components/schemas/RackId'}}
+    put:
+      operationId: handOverRack
+      summary: Gives the proxy a rack's write token, as `conifer recorder arm` does. Needs the operator credential.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/Handover'}
+      responses:
+        '204': {description: The proxy uses it from its next turn on.}
+    delete:
+      operationId: withdrawRack
+      summary: Takes that token back, if the proxy has one. Needs the operator credential.
+      responses:
+        '204': {description: The proxy has none.}
 components:
   schemas:
+    Handover:
+      type: object
+      properties:
+        write_token: {type: string, pattern: '^[!-~]{1,200}$'}
+      required: [write_token]
+      additionalProperties: false
     Ticket:
       type: object
       properties:

@@ -24,3 +24,39 @@ bool console_client_sign_in(
     };
     return oa_client_call(client, &call, arena, error);
 }
+
+static const oa_outlet oa_outlets_of_console_hand_over_rack[] = {
+    {.offset = offsetof(console_hand_over_rack_result, no_content)},
+};
+
+bool console_client_hand_over_rack(
+    const oa_client *client, const console_hand_over_rack_args *args,
+    oa_arena *arena, console_hand_over_rack_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &console_hand_over_rack_operation,
+        .outlets = oa_outlets_of_console_hand_over_rack,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}
+
+static const oa_outlet oa_outlets_of_console_withdraw_rack[] = {
+    {.offset = offsetof(console_withdraw_rack_result, no_content)},
+};
+
+bool console_client_withdraw_rack(
+    const oa_client *client, const console_withdraw_rack_args *args,
+    oa_arena *arena, console_withdraw_rack_result *result, oa_error *error)
+{
+    oa_call call = {
+        .operation = &console_withdraw_rack_operation,
+        .outlets = oa_outlets_of_console_withdraw_rack,
+        .args = args,
+        .result = result,
+        .result_size = sizeof *result,
+    };
+    return oa_client_call(client, &call, arena, error);
+}

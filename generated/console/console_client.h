@@ -33,6 +33,36 @@ bool console_client_sign_in(
     const oa_client *client, const console_sign_in_args *args,
     oa_arena *arena, console_sign_in_result *result, oa_error *error);
 
+typedef struct console_hand_over_rack_result {
+    oa_http_reply http;
+    /* The proxy uses it from its next turn on. */
+    bool no_content;
+} console_hand_over_rack_result;
+
+/*
+ * handOverRack: PUT /control/v1/proxy/racks/{rack_id}
+ *
+ * Gives the proxy a rack's write token, as `conifer recorder arm` does. Needs the operator credential.
+ */
+bool console_client_hand_over_rack(
+    const oa_client *client, const console_hand_over_rack_args *args,
+    oa_arena *arena, console_hand_over_rack_result *result, oa_error *error);
+
+typedef struct console_withdraw_rack_result {
+    oa_http_reply http;
+    /* The proxy has none. */
+    bool no_content;
+} console_withdraw_rack_result;
+
+/*
+ * withdrawRack: DELETE /control/v1/proxy/racks/{rack_id}
+ *
+ * Takes that token back, if the proxy has one. Needs the operator credential.
+ */
+bool console_client_withdraw_rack(
+    const oa_client *client, const console_withdraw_rack_args *args,
+    oa_arena *arena, console_withdraw_rack_result *result, oa_error *error);
+
 OA_END_DECLS
 
 #endif

@@ -8,8 +8,12 @@
 
 static const oa_contract_tests tests = {
     .api = &console_api,
-    .routes = (const oa_route_case[]){{.operation = &console_sign_in_operation, .path = "/app/sign-in"}},
-    .route_count = 1,
+    .routes = (const oa_route_case[]){
+        {.operation = &console_sign_in_operation, .path = "/app/sign-in"},
+        {.operation = &console_hand_over_rack_operation, .path = "/control/v1/proxy/racks/sample"},
+        {.operation = &console_withdraw_rack_operation, .path = "/control/v1/proxy/racks/sample"},
+    },
+    .route_count = 3,
 };
 
 int main(void)

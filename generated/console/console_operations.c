@@ -26,9 +26,51 @@ const oa_operation console_sign_in_operation = {
     .response_count = 3,
 };
 
+const oa_operation console_hand_over_rack_operation = {
+    .id = "handOverRack",
+    .method = "PUT",
+    .path = "/control/v1/proxy/racks/{rack_id}",
+    .args_size = sizeof(console_hand_over_rack_args),
+    .parameters = (const oa_parameter[]){
+        {
+            .in = OA_IN_PATH,
+            .field = {.name = OA_STR_INIT("rack_id"), .ref = {.type = &console_rack_id_descriptor}, .required = true,
+             .offset = offsetof(console_hand_over_rack_args, rack_id)},
+        },
+    },
+    .parameter_count = 1,
+    .request = {.media = OA_MEDIA_JSON, .media_type = "application/json",
+     .ref = {.type = &console_handover_descriptor}},
+    .body = {.name = OA_STR_INIT("body"), .ref = {.type = &console_handover_descriptor}, .required = true,
+     .offset = offsetof(console_hand_over_rack_args, body)},
+    .responses = (const oa_response[]){{.status = 204}},
+    .response_count = 1,
+};
+
+const oa_operation console_withdraw_rack_operation = {
+    .id = "withdrawRack",
+    .method = "DELETE",
+    .path = "/control/v1/proxy/racks/{rack_id}",
+    .args_size = sizeof(console_withdraw_rack_args),
+    .parameters = (const oa_parameter[]){
+        {
+            .in = OA_IN_PATH,
+            .field = {.name = OA_STR_INIT("rack_id"), .ref = {.type = &console_rack_id_descriptor}, .required = true,
+             .offset = offsetof(console_withdraw_rack_args, rack_id)},
+        },
+    },
+    .parameter_count = 1,
+    .responses = (const oa_response[]){{.status = 204}},
+    .response_count = 1,
+};
+
 const oa_api console_api = {
     .title = "Conifer console",
     .version = "1.0.0",
-    .operations = (const oa_operation *const[]){&console_sign_in_operation},
-    .operation_count = 1,
+    .operations = (const oa_operation *const[]){
+        &console_sign_in_operation,
+        &console_hand_over_rack_operation,
+        &console_withdraw_rack_operation,
+    },
+    .operation_count = 3,
 };

@@ -23,6 +23,27 @@ typedef struct console_sign_in_args {
     console_ticket body;
 } console_sign_in_args;
 
+/*
+ * handOverRack: PUT /control/v1/proxy/racks/{rack_id}
+ *
+ * Gives the proxy a rack's write token, as `conifer recorder arm` does. Needs the operator credential.
+ */
+extern const oa_operation console_hand_over_rack_operation;
+typedef struct console_hand_over_rack_args {
+    oa_str rack_id;
+    console_handover body;
+} console_hand_over_rack_args;
+
+/*
+ * withdrawRack: DELETE /control/v1/proxy/racks/{rack_id}
+ *
+ * Takes that token back, if the proxy has one. Needs the operator credential.
+ */
+extern const oa_operation console_withdraw_rack_operation;
+typedef struct console_withdraw_rack_args {
+    oa_str rack_id;
+} console_withdraw_rack_args;
+
 OA_END_DECLS
 
 #endif

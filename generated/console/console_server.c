@@ -16,8 +16,35 @@ static int oa_route_of_signIn(oa_exchange *exchange, void *bound)
     });
 }
 
+static int oa_route_of_handOverRack(oa_exchange *exchange, void *bound)
+{
+    const console_hand_over_rack_args *args = bound;
+    return console_hand_over_rack(&(console_hand_over_rack_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .rack_id = args->rack_id,
+        .body = args->body,
+    });
+}
+
+static int oa_route_of_withdrawRack(oa_exchange *exchange, void *bound)
+{
+    const console_withdraw_rack_args *args = bound;
+    return console_withdraw_rack(&(console_withdraw_rack_call){
+        .exchange = exchange,
+        .arena = oa_exchange_arena(exchange),
+        .context = oa_exchange_context(exchange),
+        .rack_id = args->rack_id,
+    });
+}
+
 const oa_route_table console_routes = {
     .api = &console_api,
-    .routes = (const oa_route[]){{.operation = &console_sign_in_operation, .serve = oa_route_of_signIn}},
-    .route_count = 1,
+    .routes = (const oa_route[]){
+        {.operation = &console_sign_in_operation, .serve = oa_route_of_signIn},
+        {.operation = &console_hand_over_rack_operation, .serve = oa_route_of_handOverRack},
+        {.operation = &console_withdraw_rack_operation, .serve = oa_route_of_withdrawRack},
+    },
+    .route_count = 3,
 };

@@ -49,6 +49,49 @@ static inline int console_sign_in_forbidden(console_sign_in_call *call)
     return oa_reply(call->exchange, 403, &console_sign_in_operation.responses[2].content, NULL);
 }
 
+/*
+ * handOverRack: PUT /control/v1/proxy/racks/{rack_id}
+ *
+ * Gives the proxy a rack's write token, as `conifer recorder arm` does. Needs the operator credential.
+ */
+typedef struct console_hand_over_rack_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    oa_str rack_id;
+    console_handover body;
+} console_hand_over_rack_call;
+
+int console_hand_over_rack(console_hand_over_rack_call *call);
+
+/* The proxy uses it from its next turn on. */
+static inline int console_hand_over_rack_no_content(console_hand_over_rack_call *call)
+{
+    return oa_reply(call->exchange, 204, &console_hand_over_rack_operation.responses[0].content, NULL);
+}
+
+/*
+ * withdrawRack: DELETE /control/v1/proxy/racks/{rack_id}
+ *
+ * Takes that token back, if the proxy has one. Needs the operator credential.
+ */
+typedef struct console_withdraw_rack_call {
+    oa_exchange *exchange;
+    oa_arena *arena;
+    void *context;
+    oa_error error;
+    oa_str rack_id;
+} console_withdraw_rack_call;
+
+int console_withdraw_rack(console_withdraw_rack_call *call);
+
+/* The proxy has none. */
+static inline int console_withdraw_rack_no_content(console_withdraw_rack_call *call)
+{
+    return oa_reply(call->exchange, 204, &console_withdraw_rack_operation.responses[0].content, NULL);
+}
+
 OA_END_DECLS
 
 #endif

@@ -5,6 +5,27 @@
  */
 #include "console_types.h"
 
+const oa_type console_handover_descriptor = {
+    .kind = OA_KIND_OBJECT,
+    .accepts = OA_JSON_OBJECT,
+    .size = sizeof(console_handover),
+    .fields = (const oa_field[]){
+        {
+            .name = OA_STR_INIT("write_token"),
+            .ref = {
+                .type = &(const oa_type){
+                    .kind = OA_KIND_STRING,
+                    .accepts = OA_JSON_STRING,
+                    .rules = &(const oa_rules){.pattern = &(oa_pattern){.source = OA_STR_INIT("^[!-~]{1,200}$")}},
+                },
+            },
+            .required = true,
+            .offset = offsetof(console_handover, write_token),
+        },
+    },
+    .field_count = 1,
+};
+
 const oa_type console_ticket_descriptor = {
     .kind = OA_KIND_OBJECT,
     .accepts = OA_JSON_OBJECT,
@@ -48,4 +69,10 @@ const oa_type console_link_descriptor = {
          .offset = offsetof(console_link, url)},
     },
     .field_count = 1,
+};
+
+const oa_type console_rack_id_descriptor = {
+    .kind = OA_KIND_STRING,
+    .accepts = OA_JSON_STRING,
+    .rules = &(const oa_rules){.pattern = &(oa_pattern){.source = OA_STR_INIT("^rack_[a-z0-9-]{1,64}$")}},
 };

@@ -10,9 +10,19 @@
 
 OA_BEGIN_DECLS
 
+typedef struct console_handover console_handover;
 typedef struct console_ticket console_ticket;
 typedef struct console_credentials console_credentials;
 typedef struct console_link console_link;
+
+/* The rack that records the turns. */
+typedef oa_str console_rack_id;
+OA_DECLARE_CODEC(console_rack_id)
+
+struct console_handover {
+    oa_str write_token;
+};
+OA_DECLARE_CODEC(console_handover)
 
 struct console_ticket {
     oa_str ticket;

@@ -48,5 +48,5 @@ add_library(console_assets ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
 target_link_libraries(console_assets PUBLIC oa_types)
 add_dependencies(console_assets ${generators})
 
-target_sources(handlers PRIVATE pages.c sign_in.c)
-target_link_libraries(handlers PUBLIC console_assets console_server)
+target_sources(handlers PRIVATE pages.c racks.c sign_in.c)
+target_link_libraries(handlers PUBLIC console_assets console_server proxy_link)

@@ -9,7 +9,7 @@ export { ApiError, ConnectionError, ReplyError, parseJson, stringifyJson } from 
 export type { CallOptions, ClientOptions } from "./oa/index.js";
 export declare const isApiError: oa.ErrorGuard<OperationErrors>;
 
-/** How a browser signs in to the console. It is served on the control port alone. */
+/** How a browser signs in to the console, and gives the proxy a rack's token. On the control port alone. */
 export declare class ConsoleClient {
   constructor(options?: oa.ClientOptions);
 
@@ -21,10 +21,33 @@ export declare class ConsoleClient {
    * `POST /app/sign-in`
    */
   signIn(args: SignInArguments, options?: oa.CallOptions): Promise<Credentials>;
+
+  /**
+   * Gives the proxy a rack's write token, as `conifer recorder arm` does. Needs the operator credential.
+   *
+   * `PUT /control/v1/proxy/racks/{rack_id}`
+   */
+  handOverRack(args: HandOverRackArguments, options?: oa.CallOptions): Promise<undefined>;
+
+  /**
+   * Takes that token back, if the proxy has one. Needs the operator credential.
+   *
+   * `DELETE /control/v1/proxy/racks/{rack_id}`
+   */
+  withdrawRack(args: WithdrawRackArguments, options?: oa.CallOptions): Promise<undefined>;
 }
 
 export type SignInArguments = {
   body: Ticket;
+};
+
+export type HandOverRackArguments = {
+  rack_id: RackId;
+  body: Handover;
+};
+
+export type WithdrawRackArguments = {
+  rack_id: RackId;
 };
 
 /** The body of each documented failure, by method and status. */
@@ -35,6 +58,12 @@ export type OperationErrors = {
     /** The caller is another user. */
     403: unknown;
   };
+  handOverRack: unknown;
+  withdrawRack: unknown;
+};
+
+export type Handover = {
+  write_token: string;
 };
 
 export type Ticket = {
@@ -52,3 +81,6 @@ export type Credentials = {
 export type Link = {
   url: string;
 };
+
+/** The rack that records the turns. */
+export type RackId = string;

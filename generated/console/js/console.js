@@ -16,6 +16,25 @@ const operations = {
     reads: ["json"],
     failures: [401, 403],
   },
+  handOverRack: {
+    name: "handOverRack",
+    method: "PUT",
+    path: "/control/v1/proxy/racks/{rack_id}",
+    parameters: [
+      { name: "rack_id", in: "path", required: true },
+    ],
+    body: { media: "json", type: "application/json", required: true },
+    reads: ["any"],
+  },
+  withdrawRack: {
+    name: "withdrawRack",
+    method: "DELETE",
+    path: "/control/v1/proxy/racks/{rack_id}",
+    parameters: [
+      { name: "rack_id", in: "path", required: true },
+    ],
+    reads: ["any"],
+  },
 };
 
 export class ConsoleClient {
@@ -27,5 +46,13 @@ export class ConsoleClient {
 
   signIn(args, options) {
     return this.#transport.call(operations.signIn, args, options);
+  }
+
+  handOverRack(args, options) {
+    return this.#transport.call(operations.handOverRack, args, options);
+  }
+
+  withdrawRack(args, options) {
+    return this.#transport.call(operations.withdrawRack, args, options);
   }
 }

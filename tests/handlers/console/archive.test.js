@@ -137,6 +137,7 @@ test("the reader renders Markdown, folds tool calls, and keeps marks and notes",
   await visit("/s/claude-code-session:upload");
   await see(HOSTILE, page.getByRole("article").first());
   await page.getByRole("button", { name: "Star", exact: true, pressed: true }).waitFor();
+  assert.doesNotMatch(await page.getByRole("article").last().innerText(), /test-model/);
   await inspect("reader");
   await follow("List every fixed port", card("Lineage"));
   await see("Only 8080.");

@@ -120,6 +120,22 @@ START_TEST(open_gives_the_browser_a_link_without_the_token)
 }
 END_TEST
 
+START_TEST(only_the_operator_hands_the_proxy_a_racks_token)
+{
+    static const char rack[] = "/control/v1/proxy/racks/rack_app", body[] = JSON({"write_token": "abc"});
+    test_host *host = test_host_start("--auth-token", TOKEN);
+    assert_status(test_put(host, rack, body, .control = true), 401);
+    assert_status(test_put(host, "/control/v1/proxy/racks/..%2Foperator", body, .control = true, .as_operator = true),
+                  400);
+    assert_status(test_put(host, rack, body, .control = true, .as_operator = true), 204);
+    assert_status(test_delete(host, rack, .control = true), 401);
+    assert_contains(test_read_file(test_home_path("keys/write-rack_app")), "abc");
+    assert_status(test_delete(host, rack, .control = true, .as_operator = true), 204);
+    ck_assert(!test_file_exists(test_home_path("keys/write-rack_app")));
+    test_host_stop(host);
+}
+END_TEST
+
 START_TEST(the_log_leaves_out_the_consoles_polling)
 {
     test_host *host = test_host_start(NULL);
@@ -143,6 +159,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_ticket_gives_the_credentials_once);
     tcase_add_test(tests, a_ticket_expires);
     tcase_add_test(tests, open_gives_the_browser_a_link_without_the_token);
+    tcase_add_test(tests, only_the_operator_hands_the_proxy_a_racks_token);
     tcase_add_test(tests, the_log_leaves_out_the_consoles_polling);
     return suite;
 }

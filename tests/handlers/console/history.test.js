@@ -1,9 +1,10 @@
 // Team pulse, the recorder and canopy.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { HOSTILE, launch, openTab } from "./browser.js";
-import { startHost, startModel, TOKEN } from "./host.js";
+import { startHost, startModel, TOKEN, until } from "./host.js";
 
 const DAY_MS = 86_400_000;
 
@@ -48,6 +49,7 @@ test("team pulse charts the verified questions", async () => {
 });
 
 test("a rack is armed, played back with its gaps, and purged", async () => {
+  const proxysCopy = `${host.home}/keys/write-rack_app`;
   await follow("Recorder");
   await press("Arm a rack");
   await type("Name", "app");
@@ -55,6 +57,7 @@ test("a rack is armed, played back with its gaps, and purged", async () => {
   await press("Arm");
   await see("Prompts and replies in this rack are recorded on this machine.");
   const writeToken = await page.getByRole("dialog").locator("pre").innerText();
+  assert.equal(readFileSync(proxysCopy, "utf8").trim(), writeToken);
   await inspect("rack-armed");
   await press("Done");
 
@@ -97,7 +100,9 @@ test("a rack is armed, played back with its gaps, and purged", async () => {
 
   await follow("Recorder");
   await press("Disarm");
+  await see("Disarmed app.");
   await see("Off", card("app"));
+  assert.equal(existsSync(proxysCopy), false);
   await see("7 days", card("app"));
   await press("Purge");
   await type("Type app to confirm", "ap");
@@ -110,7 +115,13 @@ test("a rack is armed, played back with its gaps, and purged", async () => {
 });
 
 test("a leg shows its events and its spend, and can be killed", { skip }, async (context) => {
-  host.run("canopy", "add", "local", "--harness", "conifer", "--upstream", model.url, "--price", "3,15");
+  host.run("recorder", "arm", "legs");
+  const terms = ["--upstream", model.url, "--price", "3,15", "--rack", "legs"];
+  host.run("canopy", "add", "local", "--harness", "conifer", ...terms);
+  await follow("Recorder");
+  await press("New token", card("legs"));
+  await press("Arm");
+  await press("Done");
   async function startLeg(goal) {
     await follow("Canopy");
     await press("Start a leg");
@@ -130,13 +141,24 @@ test("a leg shows its events and its spend, and can be killed", { skip }, async 
   await see("Answered");
   await see("$0.0087 of $1.00", card("Spend"));
   await inspect("leg");
+  await follow("Play back");
+  await see("There are three files.", page.locator(".transcript"));
+  assert.equal(await page.locator("summary", { hasText: "list_dir(" }).count(), 1);
+  await inspect("playback-leg");
 
   model.hold("Never said.");
   await startLeg("Tidy the documentation");
+  await until(async () => (await host.api.canopyTasks()).data[0].turns === 1);
   await press("Kill");
   await press("Kill the leg");
   await see("Killed");
+  await see("ended without their usage", card("Spend"));
+  await inspect("leg-killed");
   await follow("Canopy");
   await see("Tidy the documentation", card("Legs"));
+  await see("$3.00 in, $15.00 out", card("Instances"));
   await inspect("canopy");
+  await page.setViewportSize({ width: 380, height: 760 });
+  const overflows = await main.locator(".table").evaluateAll((all) => all.map((it) => it.scrollWidth > it.clientWidth));
+  assert.deepEqual(overflows, [false, false]);
 });

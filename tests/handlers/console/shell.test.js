@@ -20,6 +20,14 @@ test("a locked console names the way in, and takes the token", async () => {
   await see("Nothing has run yet");
   expectRefusal(401);
   await inspect("board-empty");
+
+  await visit("/app/recorder");
+  await press("Arm a rack");
+  await page.getByLabel("Name").fill("app");
+  await press("Arm");
+  await see("The proxy has not got the new token");
+  host.run("recorder", "disarm", "app");
+  host.run("recorder", "purge", "app");
   await page.close();
 });
 
@@ -59,7 +67,7 @@ test("the keyboard reaches every view, and an empty one names the next step", as
     s: "conifer archive import PATH",
     h: "conifer archive watch PATH",
     p: "conifer observe add DIR",
-    r: "Arm a rack, and give",
+    r: "conifer record --rack",
     l: "The lab is not available",
     t: "This Host has no model",
   };

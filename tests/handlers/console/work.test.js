@@ -64,6 +64,8 @@ const host = await startHost(
   "notes",
   "--enable",
   "nightly",
+  "--enable",
+  "stamp",
 );
 const { page, main, signIn, visit, see, press, follow, type, card, inspect, expectRefusal } = await openTab(
   browser,
@@ -166,6 +168,7 @@ test("the editor marks findings at their lines, and saves only what is sound", a
   await press("Save");
   await see("input gate", card("Graph"));
   await see("Wait for your approval");
+  await see("Draft release notes", page.locator(".page-header"));
   assert.equal((await host.api.getWorkflow({ name: "notes" })).source, NOTES);
   await inspect("workflow");
 });
@@ -233,4 +236,27 @@ test("a past task shows its answer and its receipt", async () => {
   await see(HOSTILE, card("Answer"));
   await see("2,200 in, 140 out", card("Receipt"));
   await inspect("task");
+});
+
+test("streams that stay open never take all of the browser's connections", async () => {
+  const step = `id = "save"\ntool = "write_file"\nargs = { path = "stamp.txt", content = "stamped" }`;
+  await host.api.createWorkflow({ body: `[ensemble]\nname = "stamp"\n[[step]]\n${step}\n` });
+  await follow("Tasks");
+  for (const name of ["First", "Second", "Third", "Fourth"]) {
+    model.hold("Never said.");
+    await type("What should the agent do?", name);
+    await press("Start");
+    await card(name).waitFor();
+  }
+  await type("What should the agent do?", "Fifth");
+  await press("Start");
+  await see("4 tasks are running in this tab");
+  await follow("Workflows");
+  await follow("stamp");
+  await press("Run");
+  await press("Start the run");
+  await see("waits for your review");
+  await press("Approve");
+  await see("Approved:");
+  assert.equal(host.read("stamp.txt"), "stamped");
 });

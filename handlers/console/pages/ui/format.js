@@ -54,8 +54,10 @@ export function duration(ms) {
   if (ms < 1000) return `${Math.round(ms)} ms`;
   if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
   const minutes = Math.floor(ms / 60_000);
-  if (minutes < 60) return `${minutes} min ${Math.floor(ms / 1000) % 60} s`;
-  return `${count(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+  const rest = (/** @type {number} */ value, /** @type {string} */ unit) =>
+    value % 60 ? ` ${value % 60} ${unit}` : "";
+  if (minutes < 60) return `${minutes} min${rest(Math.floor(ms / 1000), "s")}`;
+  return `${count(Math.floor(minutes / 60))} h${rest(minutes, "min")}`;
 }
 
 /** @param {number} size */

@@ -39,7 +39,7 @@ function layOut(dagre, nodes, edges, rankdir) {
   const places = new Map(nodes.map(({ id }, index) => [id, String(index)]));
   layout.setGraph({ rankdir, nodesep: 22, ranksep: rankdir === "LR" ? 34 : 26, marginx: 8, marginy: 8 });
   nodes.forEach(({ title, detail }, index) => {
-    const longest = Math.max(clipped(title).length, clipped(detail).length * 0.86);
+    const longest = Math.max(clipped(title).length, clipped(detail).length * 0.94);
     layout.setNode(String(index), { width: Math.max(104, longest * CHARACTER_WIDTH + 28), height: NODE_HEIGHT });
   });
   const keys = edges.map(({ from, to, label }, index) => {

@@ -6,7 +6,7 @@ import { h } from "../../ui/dom.js";
 import { count, words } from "../../ui/format.js";
 import { icon } from "../../ui/icons.js";
 import { markdown } from "../../ui/markdown.js";
-import { message } from "../../ui/message.js";
+import { firstLine, message } from "../../ui/message.js";
 import { badge, fold, link, muted, preformatted, row, when } from "../../ui/widgets.js";
 import { browse } from "./clients.js";
 import { sessionPath } from "./listing.js";
@@ -15,9 +15,6 @@ export const MESSAGES_PER_PAGE = 50;
 
 /** Roles and kinds of message that programs wrote for the model, and that people seldom want to read. */
 const BACKGROUND = new Set(["system", "context", "protocol"]);
-
-/** @param {string} text */
-const firstLine = (text) => h("span", "one-line muted", text.trim().slice(0, 300) || "No text");
 
 /**
  * @param {Block} call
@@ -66,7 +63,7 @@ function blockView(block, results) {
 function messageView(it, body, notebook) {
   const isBackground = BACKGROUND.has(it.role) || BACKGROUND.has(it.message_type);
   const about = [
-    it.model,
+    it.model && h("span", {}, it.model),
     when(it.timestamp),
     !it.is_active_path && badge("Abandoned branch"),
     h("div", "row end grow tools", notebook.toolsFor(it.id)),

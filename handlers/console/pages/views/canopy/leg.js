@@ -8,20 +8,7 @@ import { changed, path, poll } from "../../shell/visit.js";
 import { ask, button } from "../../ui/actions.js";
 import { h, region } from "../../ui/dom.js";
 import { count, duration } from "../../ui/format.js";
-import {
-  backLink,
-  byline,
-  card,
-  columns,
-  facts,
-  link,
-  muted,
-  notice,
-  pageHeader,
-  sentence,
-  stack,
-  when,
-} from "../../ui/widgets.js";
+import { backLink, byline, card, columns, facts, link, muted, pageHeader, stack, when } from "../../ui/widgets.js";
 import { eventLine, turnEvent } from "../tasks/turn.js";
 import { listTasks, money, spend, standing } from "./task.js";
 
@@ -54,13 +41,13 @@ function header(task) {
 
 /** @param {Task} task */
 function spendCard(task) {
-  const { turns, max_turns, input_tokens, output_tokens, started_ms, ended_ms, wall_clock_secs, cwd, rack_id, reason } =
-    task;
+  const { turns, max_turns, input_tokens, output_tokens, started_ms, ended_ms, wall_clock_secs, cwd, rack_id } = task;
+  const unreported = task.unreported_nanousd ?? 0;
   return card(
     "Spend",
     stack(
       spend(task),
-      reason && notice("warn", sentence(reason)),
+      unreported > 0 && muted(`Calls that ended without their usage count at their most: ${money(unreported)}.`),
       facts({
         Turns: `${turns} of ${max_turns}`,
         Tokens: `${count(input_tokens)} in, ${count(output_tokens)} out`,

@@ -6,7 +6,6 @@ import { dataOf, host } from "../../shell/api.js";
 import { navigate, path, poll } from "../../shell/visit.js";
 import { ask, button } from "../../ui/actions.js";
 import { h, keptList, region } from "../../ui/dom.js";
-import { dollars } from "../../ui/format.js";
 import {
   badge,
   blank,
@@ -20,7 +19,7 @@ import {
   tableRow,
   when,
 } from "../../ui/widgets.js";
-import { listTasks, money, spend, standing } from "./task.js";
+import { listTasks, money, price, spend, standing } from "./task.js";
 
 /** @type {Column<Task>[]} */
 const legColumns = [
@@ -29,10 +28,9 @@ const legColumns = [
     kind: "wide",
     cell: (it) => [
       h("a", { href: path`/app/canopy/${it.task}`, class: "title clamp" }, it.goal),
-      byline(it.task, it.instance),
+      byline(standing(it), it.task, it.instance),
     ],
   },
-  { name: "State", cell: standing },
   { name: "Started", kind: "minor", cell: (it) => when(it.started_ms) },
   { name: "Spend", cell: spend },
 ];
@@ -77,9 +75,9 @@ function instancesCard(instances) {
         },
         {
           name: "Per million tokens",
-          cell: ({ prices }) => `${dollars(prices.input)} in, ${dollars(prices.output)} out`,
+          cell: ({ prices }) => `${price(prices.input)} in, ${price(prices.output)} out`,
         },
-        { name: "Capacity", kind: "number", cell: (it) => it.capacity },
+        { name: "Capacity", kind: "minor", cell: (it) => it.capacity },
       ],
       instances,
     ),

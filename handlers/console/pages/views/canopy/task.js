@@ -30,6 +30,13 @@ export const listTasks = (signal) => dataOf(host.canopyTasks({}, { signal }));
 /** @param {number} nanodollars */
 export const money = (nanodollars) => dollars(nanodollars / NANO);
 
+/**
+ * Unrounded, as it was typed.
+ * @param {number} nanodollars
+ */
+export const price = (nanodollars) =>
+  (nanodollars / NANO).toLocaleString("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 9 });
+
 /** @param {Task} task */
 export const standing = ({ outcome, disposition }) => (outcome ? badge(...outcomes[outcome]) : stateBadge(disposition));
 

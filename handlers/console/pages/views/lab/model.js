@@ -115,7 +115,7 @@ export default async function model() {
   return [
     pageHeader(
       "Lab",
-      byline(file.split("/").at(-1), architecture, "Unfold a layer, and pick an op to replace it with your own C."),
+      `${file.split("/").at(-1)} (${architecture}). Unfold a layer, and pick an op to replace it with your own C.`,
     ),
     columns(card("What the model computes for one token", h("div", "layers", layers(whole, parts))), [
       opsCard(parts),

@@ -7,7 +7,7 @@ import { here } from "../../shell/visit.js";
 import { h } from "../../ui/dom.js";
 import { plural } from "../../ui/format.js";
 import { markdown } from "../../ui/markdown.js";
-import { message } from "../../ui/message.js";
+import { firstLine, message } from "../../ui/message.js";
 import {
   backLink,
   badge,
@@ -27,6 +27,9 @@ import { rackName } from "./racks.js";
 /** @typedef {{ seq: number, event_id: string, gap: Gap | null, model: string | null, status: string | null, role: string | null, text: string | null }} Line */
 
 const PAGE_SIZE = 500;
+
+/** How the transcript surface spells a message that is nothing but calls. Markdown would garble their arguments. */
+const TOOL_CALLS = /^[\w.-]+\(\{[^]*\}\)$/;
 
 /** @type {Record<Gap, string>} */
 const gapCauses = {
@@ -59,17 +62,25 @@ const equals = (field, value) => ({ field, op: /** @type {const} */ ("eq"), valu
  */
 function lineView({ seq, event_id, gap, model, status, role, text }, previous) {
   if (gap) return notice("warn", h("strong", {}, `Gap at turn ${seq}: `), `${gapCauses[gap] ?? gap}.`);
-  const isFolded = role === "tool" || role === "system";
+  const isFolded = role === "tool" || role === "system" || TOOL_CALLS.test(text ?? "");
   return [
     event_id !== previous?.event_id &&
       h("div", "divider", byline(`Turn ${seq}`, model, status !== "served" && status && badge(status, "bad"))),
     role &&
-      message(
-        role,
-        null,
-        isFolded ? fold(text?.trim().slice(0, 120) || "No text", () => preformatted(text)) : markdown(text ?? ""),
-      ),
+      message(role, null, isFolded ? fold(firstLine(text ?? ""), () => preformatted(text)) : markdown(text ?? "")),
   ];
+}
+
+/**
+ * An agent sends each reply back at the start of its next turn. After a gap, that copy is the only one.
+ * @param {Line[]} lines
+ */
+function withoutEchoes(lines) {
+  const turns = [...Map.groupBy(lines, (line) => line.event_id).values()];
+  return turns.flatMap((turn, index) => {
+    const firstNew = turn.findIndex((line) => line.role !== "assistant");
+    return firstNew > 0 && turns[index - 1]?.at(-1)?.role === "assistant" ? turn.slice(firstNew) : turn;
+  });
 }
 
 /**
@@ -90,7 +101,7 @@ async function conversation(rack, key, from) {
   return h(
     "div",
     "transcript",
-    data.map((line, index) => lineView(line, data[index - 1])),
+    withoutEchoes(data).map((line, index, shown) => lineView(line, shown[index - 1])),
     next !== false && next !== undefined && buttonLink(here({ from: next }), "Later turns"),
   );
 }
@@ -124,7 +135,7 @@ export default async function playback({ id, query }) {
       ? blank(
           "record",
           "This rack is empty",
-          "Turns appear here once a program sends them with the rack's write token.",
+          `Record an agent with \`conifer record --rack ${rackName(id)} -- COMMAND\`.`,
         )
       : columns(
           await conversation(id, chosen, Number(query.get("from")) || 0),

@@ -2,11 +2,13 @@
 /** @import { RecorderGrant, RecorderPurgeAct, RecorderRackList } from "../../clients/host.js" */
 /** @import { RackNotes } from "../../clients/recorder.js" */
 /** @import { Visit } from "../../shell/visit.js" */
-import { dataOf, host } from "../../shell/api.js";
+import { ConsoleClient } from "../../clients/console.js";
+import { asOperator, dataOf, host } from "../../shell/api.js";
 import { changed, path, poll } from "../../shell/visit.js";
 import { ask, button, copy, tell, toast } from "../../ui/actions.js";
 import { meter } from "../../ui/charts.js";
 import { h, keptList, region } from "../../ui/dom.js";
+import { messageOf } from "../../ui/errors.js";
 import { bytes, count, plural } from "../../ui/format.js";
 import {
   blank,
@@ -32,12 +34,37 @@ const MIB = 2 ** 20;
 /** @param {string} id */
 export const rackName = (id) => id.replace(/^rack_/, "");
 
+/**
+ * Keeps the proxy's copy of a rack's token in step. The rack has changed by now, so a failure is only told.
+ * @param {string} rack_id
+ * @param {string} [write_token] without one, the copy is taken back
+ * @returns {Promise<string | null>} why the proxy was not told
+ */
+async function tellProxy(rack_id, write_token) {
+  try {
+    const client = new ConsoleClient(asOperator());
+    await (write_token ? client.handOverRack({ rack_id, body: { write_token } }) : client.withdrawRack({ rack_id }));
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
 /** @param {RecorderGrant} grant */
-function showGrant({ rack_id, consent_line, write_token = "", token_rotated }) {
+async function showGrant({ rack_id, consent_line, write_token = "", token_rotated }) {
+  const obstacle = await tellProxy(rack_id, write_token);
   tell(
     `${rackName(rack_id)} is armed`,
     notice("warn", consent_line),
-    h("p", {}, "This is its write token. It is shown only now.", token_rotated && " The old one no longer works."),
+    obstacle
+      ? notice("bad", sentence(`The proxy has not got the new token, so it records nothing here. ${obstacle}`))
+      : h("p", {}, sentence(`\`conifer record --rack ${rackName(rack_id)} -- COMMAND\` now records an agent in it.`)),
+    h(
+      "p",
+      {},
+      "This write token, for other programs, is shown only now.",
+      token_rotated && " The old one no longer works.",
+    ),
     preformatted(write_token),
     row(button("Copy the token", () => copy(write_token), { icon: "copy" })),
   );
@@ -78,7 +105,7 @@ function askToArm(rack) {
         ...(days.value && { days: days.valueAsNumber }),
         ...(size.value && { max_bytes: Math.round(size.valueAsNumber * MIB) }),
       };
-      showGrant(
+      await showGrant(
         await dataOf(
           host.recorderArm({
             rack_id,
@@ -94,6 +121,7 @@ function askToArm(rack) {
 /** @param {Rack} rack */
 async function disarm({ rack_id }) {
   await host.recorderArm({ rack_id, body: { armed: "false" } });
+  await tellProxy(rack_id);
   toast(`Disarmed ${rackName(rack_id)}. Its history stays until it ages out.`);
   changed();
 }
@@ -117,6 +145,7 @@ function askToPurge({ rack_id, turns = 0 }) {
       if (typed.value.trim() !== name) throw new Error(`That is not \`${name}\`. Nothing was purged.`);
       /** @type {RecorderPurgeAct} */
       const { outcome, bytes_freed = 0 } = await dataOf(host.recorderPurge({ rack_id }));
+      await tellProxy(rack_id);
       toast(outcome === "ok" ? `Purged ${name}, which freed ${bytes(bytes_freed)}.` : `${name} held nothing to purge.`);
       changed();
     },
@@ -175,7 +204,7 @@ export default async function racks({ signal }) {
       blank(
         "record",
         "Nothing is being recorded",
-        "Arm a rack, and give its write token to the program whose turns it should keep.",
+        "Arm a rack, and then run an agent with `conifer record --rack NAME -- COMMAND`.",
       ),
   );
   await poll(signal, async () => {

@@ -25,6 +25,9 @@ import {
 import { changeList, listChanges } from "./changes.js";
 import { turnEvent } from "./turn.js";
 
+/** Each holds one of the six connections that a browser opens to a Host. This leaves one for a run, and one free. */
+const MAX_RUNNING = 4;
+
 /** Hanging up ends a task, so this tab's tasks outlive the view. The newest is first. */
 const started = h("div", "region");
 let running = 0;
@@ -73,6 +76,8 @@ async function follow(task, events, stop) {
 
 /** @param {TaskRequest} body */
 async function start(body) {
+  if (running >= MAX_RUNNING)
+    throw new Error(`${running} tasks are running in this tab. Wait for one, stop one, or use \`conifer run\`.`);
   const stop = new AbortController();
   follow(body.task, await host.runTask({ body }, { signal: stop.signal }), stop);
 }

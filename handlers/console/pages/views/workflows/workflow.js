@@ -74,6 +74,7 @@ export default async function workflow({ id: name, signal }) {
   const drawing = region((/** @type {Workflow} */ it) =>
     it.steps ? workflowGraph(it).element : muted("Mend the errors and save to see it."),
   );
+  const description = h("span");
   const unsaved = h("div", "row");
   // A textarea has only line feeds.
   const isEdited = () => input.value !== (stored.source ?? "").replace(/\r\n?/g, "\n");
@@ -84,9 +85,14 @@ export default async function workflow({ id: name, signal }) {
     fill(unsaved, isEdited() && [badge("Not saved", "warn"), button("Revert", revert, { kind: "quiet" })]);
   }
 
+  function showStored() {
+    fill(description, stored.description);
+    drawing.show(stored);
+  }
+
   function revert() {
     input.value = stored.source ?? "";
-    drawing.show(stored);
+    showStored();
     input.dispatchEvent(new Event("input"));
   }
 
@@ -114,7 +120,7 @@ export default async function workflow({ id: name, signal }) {
         throw new Error("Not saved: mend the errors under the editor first.");
       }),
     );
-    drawing.show(stored);
+    showStored();
     noteEdit();
     toast(`Saved ${name}.`);
   }
@@ -131,13 +137,13 @@ export default async function workflow({ id: name, signal }) {
     timer = setTimeout(() => lint().catch((error) => toast(messageOf(error), "bad")), LINT_AFTER_MS);
   });
   noteEdit();
-  drawing.show(stored);
+  showStored();
   await lint();
   return [
     backLink("/app/workflows", "Workflows"),
     pageHeader(
       name,
-      stored.description,
+      description,
       button("Delete", () => askToDelete(name)),
       button("Run", run, { kind: "primary", icon: "play" }),
     ),
