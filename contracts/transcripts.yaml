@@ -40,6 +40,7 @@ components:
         model: {type: string, description: Of the turn.}
         family: {type: integer, description: A hash of the furthest ancestor that the log names.}
         as_of: {type: integer, description: When an exported conversation last changed.}
+        parent_call: {type: string, description: The id of the call that started this subagent.}
         reply_key: {type: integer, description: Of the latest reply.}
         reply_message: {type: integer, description: The message with which that reply began.}
         tokens: {$ref: '#/components/schemas/Tokens'}

@@ -124,6 +124,8 @@ const oa_type transcripts_reader_state_descriptor = {
          .offset = offsetof(transcripts_reader_state, family)},
         {.name = OA_STR_INIT("as_of"), .ref = {.type = &oa_integer_descriptor}, .required = true,
          .offset = offsetof(transcripts_reader_state, as_of)},
+        {.name = OA_STR_INIT("parent_call"), .ref = {.type = &oa_string_descriptor, .boxed = true},
+         .offset = offsetof(transcripts_reader_state, parent_call)},
         {.name = OA_STR_INIT("reply_key"), .ref = {.type = &oa_integer_descriptor}, .required = true,
          .offset = offsetof(transcripts_reader_state, reply_key)},
         {.name = OA_STR_INIT("reply_message"), .ref = {.type = &oa_integer_descriptor}, .required = true,
@@ -131,7 +133,7 @@ const oa_type transcripts_reader_state_descriptor = {
         {.name = OA_STR_INIT("tokens"), .ref = {.type = &transcripts_tokens_descriptor}, .required = true,
          .offset = offsetof(transcripts_reader_state, tokens)},
     },
-    .field_count = 8,
+    .field_count = 9,
     .extra = {.type = &oa_any_descriptor},
     .extra_offset = offsetof(transcripts_reader_state, extra),
 };

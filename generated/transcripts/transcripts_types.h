@@ -106,6 +106,8 @@ struct transcripts_reader_state {
     int64_t family;
     /* When an exported conversation last changed. */
     int64_t as_of;
+    /* The id of the call that started this subagent. */
+    oa_str parent_call; /* optional */
     /* Of the latest reply. */
     int64_t reply_key;
     /* The message with which that reply began. */

@@ -152,6 +152,13 @@ static void import_file(job *self, const found_file *file)
     batch_show_progress(work, 0);
 }
 
+static oa_str why_fruitless(oa_str path)
+{
+    struct stat status;
+    bool is_pipe = stat(path.ptr, &status) == 0 && S_ISFIFO(status.st_mode);
+    return oa_cstr(is_pipe ? "it is a pipe: save it to a file, and import that" : NO_CONVERSATION);
+}
+
 bool import_paths(archive *store, const import_request *request, oa_arena *arena, intake_report *report,
                   oa_error *error)
 {
@@ -172,7 +179,7 @@ bool import_paths(archive *store, const import_request *request, oa_arena *arena
     batch_commit(&self.work);
     for (self.operand = 0; self.operand < paths.count && !request->is_following; self.operand++)
         if (!self.is_explained[self.operand] && !self.work.error.kind)
-            report_failure(&self, paths.items[self.operand], OA_STR(NO_CONVERSATION));
+            report_failure(&self, paths.items[self.operand], why_fruitless(paths.items[self.operand]));
     oa_arena_free(&self.arena);
     return batch_finish(&self.work, error);
 }

@@ -77,6 +77,7 @@ struct transcript {
 
     int64_t next_message;
     int64_t next_block;
+    int64_t added_message; /* the first that this import added */
     int64_t last_call;
     int64_t uncounted_message; /* the first of each that is not in the session's totals */
     int64_t uncounted_block;
@@ -140,6 +141,9 @@ void messages_remove(sql *db, int64_t first, int64_t last, int64_t unindexed_blo
 
 void totals_update(transcript *self);
 void lineage_link(sql *db, int64_t session);
+
+/* Ties calls to the subagents that name them, whichever of the two this saved session holds. */
+void lineage_link_calls(const transcript *self);
 
 /* Makes a root of each child of a session that is about to go. */
 void lineage_release(sql *db, int64_t session);

@@ -15,6 +15,28 @@ static void attach(sql *db, int64_t child)
     sql_run(db, "UPDATE sessions SET root = ? WHERE root = ?", root, child);
 }
 
+/* A call that starts a subagent, and whose result has not named it: an interrupted call has no result. */
+#define UNLINKED "actions.kind = 'subagent' AND actions.child_public_id IS NULL"
+
+/* Whether that call started `c`. A subagent's own subagents are filed under its parent. */
+#define STARTED                                                                                                   \
+    "c.branch_type = 'subagent' AND c.reader_state ->> 'parent_call' = actions.call_id AND c.parent_public_id = " \
+    "(SELECT iif(branch_type = 'subagent', parent_public_id, public_id) FROM sessions WHERE id = actions.session)"
+
+void lineage_link_calls(const transcript *self)
+{
+    sql *db = self->batch->db;
+    sql_run(db,
+            "UPDATE actions SET child_public_id = (SELECT c.public_id FROM sessions c WHERE " STARTED ")"
+            " WHERE " UNLINKED " AND id BETWEEN ? AND ?",
+            ARCHIVE_FIRST_ID(self->id), ARCHIVE_LAST_ID(self->id));
+    if (self->state.parent_call.ptr)
+        sql_run(db,
+                "UPDATE actions SET child_public_id = c.public_id FROM sessions c"
+                " WHERE c.id = ? AND " UNLINKED " AND actions.call_id = ? AND " STARTED,
+                self->id, self->state.parent_call);
+}
+
 void lineage_link(sql *db, int64_t session)
 {
     attach(db, session);

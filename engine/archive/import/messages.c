@@ -2,6 +2,8 @@
 #include "engine/archive/import/fields.h"
 #include "engine/archive/import/internal.h"
 
+#include <sys/param.h>
+
 /* Seeds that keep the keys of `ids` apart. A message's own id is the key of its count of children. */
 enum {
     MESSAGE_SEED,
@@ -126,6 +128,8 @@ static void remove_messages(transcript *self, int64_t first, int64_t last)
 void transcript_cut(transcript *self, int64_t message)
 {
     remove_messages(self, message, ARCHIVE_LAST_ID(self->id));
+    self->batch->report->messages -= self->next_message - MAX(message, self->added_message);
+    self->added_message = MIN(message, self->added_message);
     self->next_message = message;
     self->knows_ids = false;
 }

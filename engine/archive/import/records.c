@@ -1,5 +1,7 @@
 #include "engine/archive/import/records.h"
 
+#include "engine/archive/import/fields.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -7,15 +9,16 @@
 #define LAYOUT_BYTES 4096
 #define ESCAPE_LENGTH 6
 
-/* The first line of a log is whole, or else torn and followed by another record. */
+/* The first line of a log is whole, or else damaged, and some later line starts another record. */
 static bool starts_with_lines(oa_str head)
 {
+    bool has_later_record = fields_contains(head, "\n{\"");
     oa_str first;
     oa_str_split(&head, '\n', &first);
     first = oa_str_trim(first);
     if (oa_str_starts_with(first, "["))
-        return false;
-    return !oa_str_starts_with(first, "{") || oa_str_ends_with(first, "}") || head.len == 0 || *head.ptr == '{';
+        return has_later_record && !oa_str_ends_with(first, "[") && !oa_str_ends_with(first, ",");
+    return !oa_str_starts_with(first, "{") || oa_str_ends_with(first, "}") || head.len == 0 || has_later_record;
 }
 
 records records_open(input_stream *from)
@@ -161,6 +164,27 @@ const oa_json *record_parse(oa_str text, oa_arena *arena, oa_error *error)
 {
     const oa_json *value = oa_json_parse(text, arena, error);
     return value ? value : oa_json_parse(mend_strings(text, arena), arena, error);
+}
+
+oa_json_list record_take_objects(oa_str *text, oa_arena *arena)
+{
+    oa_json_list objects = {0};
+    oa_error ignored;
+    while (oa_str_starts_with(*text, "{")) {
+        size_t end = find_value_end(&(scan){0}, *text);
+        const oa_json *object = record_parse(oa_str_slice(*text, 0, end), arena, &ignored);
+        if (!object)
+            break;
+        OA_APPEND(arena, &objects, object);
+        *text = oa_str_trim(oa_str_skip_bom(oa_str_slice(*text, end, text->len)));
+    }
+    return objects;
+}
+
+oa_json_list record_parse_several(oa_str text, oa_arena *arena)
+{
+    oa_json_list objects = record_take_objects(&text, arena);
+    return text.len == 0 ? objects : (oa_json_list){0};
 }
 
 static bool is_escaped(oa_str text, size_t at)

@@ -29,6 +29,12 @@ bool records_next(records *self, raw_record *next);
 /* As oa_json_parse(), but a lone surrogate or a byte that is not UTF-8 becomes U+FFFD, and control bytes pass. */
 const oa_json *record_parse(oa_str text, oa_arena *arena, oa_error *error);
 
+/* Moves past the whole objects that `text` starts with. A line has several if a line feed between them was lost. */
+oa_json_list record_take_objects(oa_str *text, oa_arena *arena);
+
+/* Those objects, or none if `text` has anything else. */
+oa_json_list record_parse_several(oa_str text, oa_arena *arena);
+
 /* The object that `text` ends with, as when a writer died in a line and another went on. Absent if there is none. */
 oa_str record_last_object(oa_str text);
 

@@ -48,7 +48,7 @@ static void find_ends(transcript *self)
 {
     sql *db = self->batch->db;
     int64_t first = ARCHIVE_FIRST_ID(self->id), last = ARCHIVE_LAST_ID(self->id);
-    self->next_message = self->uncounted_message =
+    self->next_message = self->added_message = self->uncounted_message =
         sql_number(db, "SELECT coalesce(max(id) + 1, ?1) FROM messages WHERE id BETWEEN ?1 AND ?2", first, last);
     self->next_block = self->uncounted_block =
         sql_number(db, "SELECT coalesce(max(id) + 1, ?1) FROM blocks WHERE id BETWEEN ?1 AND ?2", first, last);
@@ -80,21 +80,31 @@ bool transcript_open(transcript *self, batch *work, const format *reader, oa_str
     return true;
 }
 
+/* Reads the whole records at both ends of a line that is not one value. */
+static void salvage(transcript *self, oa_str text)
+{
+    oa_arena *arena = &self->batch->scratch;
+    oa_json_list whole = record_take_objects(&text, arena);
+    for (size_t i = 0; i < whole.count; i++)
+        self->format->read(self, whole.items[i], arena);
+    if (text.len == 0)
+        return;
+    oa_error ignored;
+    batch_skip(self->batch, self->id, "not valid JSON");
+    const oa_json *last = record_parse(record_last_object(text), arena, &ignored);
+    if (self->format->identify(last, OA_STR(""), arena, &(identity){0}))
+        self->format->read(self, last, arena);
+}
+
 void transcript_read(transcript *self, oa_str text, const oa_json *value)
 {
     batch *work = self->batch;
     self->is_changed = true;
     work->bytes += (int64_t)text.len;
     work->report->bytes += (int64_t)text.len;
-    if (!value) {
-        oa_error ignored;
-        identity found = {0};
-        batch_skip(work, self->id, "not valid JSON");
-        value = record_parse(record_last_object(text), &work->scratch, &ignored);
-        if (!self->format->identify(value, OA_STR(""), &work->scratch, &found))
-            return;
-    }
-    if (value->kind == OA_JSON_OBJECT)
+    if (!value)
+        salvage(self, text);
+    else if (value->kind == OA_JSON_OBJECT)
         self->format->read(self, value, &work->scratch);
     else
         batch_skip(work, self->id, "not a JSON object");
@@ -185,6 +195,7 @@ void transcript_save(transcript *self)
     totals_update(self);
     update_row(self);
     lineage_link(work->db, self->id);
+    lineage_link_calls(self);
     sql_run(work->db, "REPLACE INTO temp.unindexed VALUES (?, ?)", self->id, self->unindexed_block);
     if (!self->is_reported)
         ++*(self->is_new ? &work->report->sessions_added : &work->report->sessions_updated);

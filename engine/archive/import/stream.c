@@ -59,8 +59,11 @@ static oa_error probe(stream *self)
         }
         if (!self->identity.is_doubtful || memmem(next.text.ptr, next.text.len, self->stem.ptr, self->stem.len)) {
             const oa_json *value = record_parse(next.text, &self->work->scratch, fault.kind ? &ignored : &fault);
-            has_json |= value != NULL;
-            goes_on = probe_record(self, value);
+            oa_json_list values = value ? (oa_json_list){.items = &value, .count = 1}
+                                        : record_parse_several(next.text, &self->work->scratch);
+            has_json |= values.count > 0;
+            for (size_t i = 0; goes_on && i < values.count; i++)
+                goes_on = probe_record(self, values.items[i]);
         }
         if (self->in->offset > PROBE_BYTES || (!self->identity.is_doubtful && ahead.count > PROBE_RECORDS))
             break;
@@ -229,7 +232,7 @@ static void read_records(stream *self)
     for (raw_record next; next_record(self, &next);) {
         oa_error ignored;
         const oa_json *value = record_parse(next.text, &self->work->scratch, &ignored);
-        if (!value && next.is_open) {
+        if (!value && next.is_open && record_parse_several(next.text, &self->work->scratch).count == 0) {
             batch_skip(self->work, 0, "an unfinished last line");
             break;
         }

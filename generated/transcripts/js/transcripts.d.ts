@@ -61,6 +61,8 @@ export type ReaderState = {
   family: number;
   /** When an exported conversation last changed. */
   as_of: number;
+  /** The id of the call that started this subagent. */
+  parent_call?: string;
   /** Of the latest reply. */
   reply_key: number;
   /** The message with which that reply began. */

@@ -204,6 +204,7 @@ static bool read_fact(transcript *session, const oa_json *record, oa_str type, o
     } else if (!type.ptr && fields_text(record, "agentType").ptr) {
         transcript_set(session, TRANSCRIPT_AGENT, fields_text(record, "agentType"));
         transcript_set_title(session, TRANSCRIPTS_TITLE_AGENT, fields_text(record, "description"));
+        transcript_state(session)->parent_call = transcript_keep(session, fields_text(record, "toolUseId"));
     } else if (!fields_is_among(type, bookkeeping)) {
         if (!transcripts_spilled_result_from_json(record, arena, &spilled, &ignored))
             return false;

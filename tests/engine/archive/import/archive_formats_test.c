@@ -88,6 +88,37 @@ START_TEST(a_subagent_finds_its_parent_whichever_comes_first)
 }
 END_TEST
 
+/* Neither call has a result, and the second is the first subagent's own. */
+START_TEST(an_interrupted_call_finds_its_subagent_whichever_comes_first)
+{
+    const char *const logs[][2] = {
+        {"s1.jsonl", "{'type':'assistant','sessionId':'s1','uuid':'a','message':{'content':["
+                     "{'type':'tool_use','id':'c1','name':'Agent'},{'type':'tool_use','id':'c2','name':'Agent'}]}}\n"},
+        {"s1/subagents/agent-x.jsonl", "{'type':'assistant','sessionId':'s1','uuid':'b','message':{'content':["
+                                       "{'type':'tool_use','id':'c3','name':'Agent'}]}}\n"},
+        {"s1/subagents/agent-y.jsonl", "{'type':'user','sessionId':'s1','uuid':'c','message':{'content':'Go'}}\n"},
+    };
+    test_write_file(test_path("s1/subagents/agent-x.meta.json"), JSON({"agentType": "Plan", "toolUseId": "c1"}));
+    test_write_file(test_path("s1/subagents/agent-y.meta.json"), JSON({"agentType": "Plan", "toolUseId": "c3"}));
+    for (size_t i = 0; i < OA_COUNT(logs); i++)
+        import_log(logs[(i + (size_t)_i) % OA_COUNT(logs)][0], logs[(i + (size_t)_i) % OA_COUNT(logs)][1]);
+    assert_rows("SELECT a.call_id, c.native_id FROM delegations d LEFT JOIN actions a ON a.id = d.action"
+                " LEFT JOIN sessions c ON c.id = d.child ORDER BY 1",
+                "c1|s1:agent-x c2|- c3|s1:agent-y");
+}
+END_TEST
+
+START_TEST(an_import_counts_the_messages_that_it_leaves)
+{
+    const char *log = "{'sessionId':'g','projectHash':'p'}\n{'id':'1','type':'user','content':'One'}\n"
+                      "{'id':'2','type':'user','content':'Two'}\n{'$rewindTo':'2'}\n";
+    ck_assert_int_eq(import_text("g.jsonl", as_json(log)).messages, 1);
+    log = test_format("%s{'$rewindTo':'1'}\n{'id':'3','type':'user','content':'Three'}\n", log);
+    ck_assert_int_eq(import_text("g.jsonl", as_json(log)).messages, 1);
+    assert_rows("SELECT text FROM blocks", "Three");
+}
+END_TEST
+
 START_TEST(a_fork_and_a_continuation_do_not_count_their_parents_usage)
 {
     import_log("s2.jsonl",
@@ -371,6 +402,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, claude_code_messages_get_their_kinds);
     tcase_add_test(tests, claude_code_titles_keep_their_priority);
     tcase_add_loop_test(tests, a_subagent_finds_its_parent_whichever_comes_first, 0, 2);
+    tcase_add_loop_test(tests, an_interrupted_call_finds_its_subagent_whichever_comes_first, 0, 3);
+    tcase_add_test(tests, an_import_counts_the_messages_that_it_leaves);
     tcase_add_test(tests, a_fork_and_a_continuation_do_not_count_their_parents_usage);
     tcase_add_test(tests, a_prompt_typed_again_leaves_the_first_off_the_active_branch);
     tcase_add_test(tests, a_spilled_result_is_archived_whole);

@@ -3,6 +3,7 @@
 #include "tests/engine/archive/import/packing.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define TEXTS "SELECT text FROM blocks"
@@ -93,10 +94,45 @@ START_TEST(damage_is_counted_and_loses_nothing_else)
 }
 END_TEST
 
-START_TEST(a_torn_first_line_does_not_hide_the_format)
+static const char *const damaged_starts[] = {
+    "{\"type\":\"user\",\"mess\n",
+    "{\"type\":\"user\",\"mess\r\n\r\n",
+    "{\"type\":\"user\",\nage\":\"the rest\n",
+    "[warn] a \"stray line\n",
+};
+
+START_TEST(a_damaged_first_line_does_not_hide_the_format)
 {
-    import_more(test_format("{\"type\":\"user\",\"mess\n%s", prompts(1, 1)));
-    assert_rows(TEXTS, "word1");
+    import_more(test_format("%s%s", damaged_starts[_i], prompts(1, 2)));
+    assert_rows(TEXTS, "word1 word2");
+    assert_rows("SELECT reason, first_record FROM skips", "not valid JSON|1");
+}
+END_TEST
+
+static const char *joined_by(const char *separator, int first, int last)
+{
+    oa_buf line = {.arena = test_arena()};
+    for (int number = first; number <= last; number++)
+        oa_buf_printf(&line, "%s%s", oa_str_copy(test_arena(), oa_str_trim(oa_cstr(prompts(number, number)))).ptr,
+                      separator);
+    return oa_buf_str(&line).ptr;
+}
+
+START_TEST(records_that_share_a_line_are_all_read)
+{
+    import_more(test_format("{\"type\":\"progress\"}%s", joined_by(_i ? "\r" : "", 1, 3)));
+    assert_rows(TEXTS, "word1 word2 word3");
+    assert_rows(SKIPS, "");
+    import_more(test_format("\n%s{\"type\":\"us%s", joined_by("", 4, 5), prompts(6, 6)));
+    assert_rows(TEXTS, "word1 word2 word3 word4 word5 word6");
+    assert_rows(SKIPS, "not valid JSON|1|2");
+}
+END_TEST
+
+START_TEST(a_pipe_is_refused_as_one)
+{
+    ck_assert_int_eq(mkfifo(test_path("s.jsonl"), 0600), 0);
+    assert_contains(import_path("s.jsonl").failures.items[0].error.ptr, "it is a pipe");
 }
 END_TEST
 
@@ -224,7 +260,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_log_that_starts_over_loses_no_history);
     tcase_add_test(tests, a_log_may_be_cut_at_any_byte);
     tcase_add_test(tests, damage_is_counted_and_loses_nothing_else);
-    tcase_add_test(tests, a_torn_first_line_does_not_hide_the_format);
+    tcase_add_loop_test(tests, a_damaged_first_line_does_not_hide_the_format, 0, OA_COUNT(damaged_starts));
+    tcase_add_loop_test(tests, records_that_share_a_line_are_all_read, 0, 2);
+    tcase_add_test(tests, a_pipe_is_refused_as_one);
     tcase_add_test(tests, a_stopped_import_goes_on_within_a_log);
     tcase_add_test(tests, a_compressed_log_is_the_same_session);
     tcase_add_test(tests, a_zip_may_hold_shards_among_other_files);
