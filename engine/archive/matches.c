@@ -95,6 +95,11 @@ static int frequency_of(match *found, int phrase, int *least_length)
     return frequency;
 }
 
+bool match_has_phrase(match *found, int phrase)
+{
+    return phrase < found->index->xPhraseCount(found->row) && frequency_of(found, phrase, &(int){0}) > 0;
+}
+
 /* Scores with the block's `length`, or with less than it, which can only flatter the block. */
 static double score_with(match *found, const match_statistics *statistics, int length)
 {

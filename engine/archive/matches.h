@@ -28,6 +28,9 @@ match_statistics match_measure(match *found, oa_arena *arena);
 /* BM25 as FTS5 gives it: lower is better. A block that cannot score `bar` or less may get any score above it. */
 double match_score(match *found, const match_statistics *statistics, double bar);
 
+/* Whether the block matches by that phrase of the expression, counting from 0. */
+bool match_has_phrase(match *found, int phrase);
+
 /* The twelve words that hold the most phrases, with each of those in [brackets], and `...` where text is left out. */
 oa_str match_snippet(match *found, oa_arena *arena);
 

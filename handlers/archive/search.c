@@ -21,8 +21,27 @@ static find_request request_of(oa_exchange *exchange, oa_str text)
     return request;
 }
 
+/* The contract's binding checks only the parameters that it names. */
+static int refuse_repeat(oa_exchange *exchange)
+{
+    oa_arena *arena = oa_exchange_arena(exchange);
+    oa_str_list sent = oa_exchange_query_names(exchange), filters = query_filter_names(arena), seen = {0};
+    for (size_t i = 0; i < sent.count; i++) {
+        oa_str name = sent.items[i];
+        if (oa_str_list_contains(seen, name))
+            return archive_refuse_as(exchange, 400, "QuerySpecError",
+                                     oa_str_format(arena, "`%.*s` may be given only once", OA_STR_ARG(name)), name);
+        if (oa_str_list_contains(filters, name))
+            OA_APPEND(arena, &seen, name);
+    }
+    return 0;
+}
+
 int search_search_sessions(search_search_sessions_call *call)
 {
+    int refused = refuse_repeat(call->exchange);
+    if (refused)
+        return refused;
     find_request request = request_of(call->exchange, call->query);
     request.lane = search_search_sessions_retrieval_lane_name(call->retrieval_lane);
     request.limit = call->limit;
@@ -37,6 +56,9 @@ int search_search_sessions(search_search_sessions_call *call)
 
 int browse_get_facets(browse_get_facets_call *call)
 {
+    int refused = refuse_repeat(call->exchange);
+    if (refused)
+        return refused;
     find_request request = request_of(call->exchange, call->query);
     browse_facets facets;
     query_error error;

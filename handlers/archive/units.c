@@ -13,8 +13,9 @@
 
 static const char *const claim_lists[] = {"kind", "status", NULL};
 static const char *const filter_lists[] = {
-    "origin", "tag",          "exclude_tag", "repo",           "has_type", "referenced_path",
-    "tool",   "exclude_tool", "action",      "exclude_action", NULL,
+    "origin",          "tag",      "exclude_tag",  "repo",   "has_type",
+    "referenced_path", "tool",     "exclude_tool", "action", "exclude_action",
+    "exclude_origin",  "provider", NULL,
 };
 
 void units_configure(void *context, const oa_operation *operation, oa_hooks *hooks)
@@ -22,7 +23,7 @@ void units_configure(void *context, const oa_operation *operation, oa_hooks *hoo
     (void)context;
     if (operation == &search_list_assertion_claims_operation)
         hooks->comma_lists = claim_lists;
-    if (operation == &search_query_units_operation)
+    if (operation == &search_query_units_operation || operation == &search_search_sessions_operation)
         hooks->comma_lists = filter_lists;
 }
 

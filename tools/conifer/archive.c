@@ -1,7 +1,10 @@
 #include "tools/conifer/archive.h"
 
 #include "engine/base/home.h"
+#include "tools/conifer/display.h"
 #include "tools/conifer/verbs.h"
+
+#include <ctype.h>
 
 archive *cli_open_archive(cli *cli)
 {
@@ -9,6 +12,24 @@ archive *cli_open_archive(cli *cli)
     clock_init(clock);
     const char *home = home_open(cli->arena, &cli->error);
     return home ? archive_open(home, clock, &cli->error) : NULL;
+}
+
+oa_str archive_one_line(oa_str text, size_t limit, oa_arena *arena)
+{
+    oa_buf line = {.arena = arena};
+    text = oa_str_trim(text);
+    for (size_t i = 0; i < text.len && line.len <= limit; i++) {
+        if (!isspace((unsigned char)text.ptr[i]))
+            oa_buf_putc(&line, text.ptr[i]);
+        else if (line.len > 0 && line.data[line.len - 1] != ' ')
+            oa_buf_putc(&line, ' ');
+    }
+    return oa_buf_str(&line);
+}
+
+oa_str archive_gist(oa_str text, size_t limit, oa_arena *arena)
+{
+    return display_gist(archive_one_line(text, limit, arena), limit, arena);
 }
 
 /* clang-format off */

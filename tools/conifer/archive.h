@@ -20,4 +20,10 @@ extern const cli_verb archive_search_verb;
 /* This home's archive, whether or not a Host runs. The caller closes it. Sets `cli->error` on failure. */
 archive *cli_open_archive(cli *cli);
 
+/* With each run of white space as one space. It stops once it is longer than `limit` bytes. */
+oa_str archive_one_line(oa_str text, size_t limit, oa_arena *arena);
+
+/* The same, as display_gist() shows it. */
+oa_str archive_gist(oa_str text, size_t limit, oa_arena *arena);
+
 #endif

@@ -20,7 +20,7 @@ static void print_block(const browse_block *block, bool in_full, oa_arena *arena
                              block->command.ptr ? block->command.ptr : block->path.ptr);
     bool failed = block->is_error.value && oa_str_is(block->type, "tool_result");
     display_line(stdout, failed ? DISPLAY_RED : DISPLAY_DIM, "  %s: %s", block->type.ptr,
-                 display_gist(gist, FOLDED_BYTES, arena).ptr);
+                 archive_gist(gist, FOLDED_BYTES, arena).ptr);
 }
 
 static void print_message(const browse_message *message, bool in_full, oa_arena *arena)

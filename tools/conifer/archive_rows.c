@@ -1,9 +1,8 @@
 #include "tools/conifer/archive_rows.h"
 
 #include "engine/base/clock.h"
+#include "tools/conifer/archive.h"
 #include "tools/conifer/display.h"
-
-#include <ctype.h>
 
 #define GIST_BYTES 80
 #define MAX_COLUMNS 6
@@ -84,26 +83,12 @@ static const column columns[][MAX_COLUMNS] = {
         },
 };
 
-/* The start of a text, with one space for each run of white space. */
-static oa_str gist_of(oa_str text, oa_arena *arena)
-{
-    oa_buf line = {.arena = arena};
-    text = oa_str_trim(text);
-    for (size_t i = 0; i < text.len && line.len < 2 * GIST_BYTES; i++) {
-        if (!isspace((unsigned char)text.ptr[i]))
-            oa_buf_putc(&line, text.ptr[i]);
-        else if (!isspace((unsigned char)text.ptr[i - 1]))
-            oa_buf_putc(&line, ' ');
-    }
-    return display_gist(oa_buf_str(&line), GIST_BYTES, arena);
-}
-
 static oa_str cell_of(const column *shown, const oa_json *row, oa_arena *arena)
 {
     for (size_t i = 0; i < OA_COUNT(shown->members) && shown->members[i]; i++) {
         const oa_json *value = oa_json_get(row, shown->members[i]);
         if (oa_json_is(value, OA_JSON_STRING))
-            return shown->is_prose ? gist_of(value->string, arena) : value->string;
+            return shown->is_prose ? archive_gist(value->string, GIST_BYTES, arena) : value->string;
         if (oa_json_is(value, OA_JSON_INTEGER))
             return oa_str_ends_with(oa_cstr(shown->members[i]), "_ms")
                        ? display_time(value->integer / MS_PER_SECOND, arena)

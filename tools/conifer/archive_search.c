@@ -69,21 +69,9 @@ static bool is_match(oa_str inside, oa_str_list terms)
     return false;
 }
 
-static oa_str on_one_line(oa_str text, oa_arena *arena)
-{
-    oa_buf line = {.arena = arena};
-    for (size_t i = 0; i < text.len; i++) {
-        if (!isspace((unsigned char)text.ptr[i]))
-            oa_buf_putc(&line, text.ptr[i]);
-        else if (line.len > 0 && line.data[line.len - 1] != ' ')
-            oa_buf_putc(&line, ' ');
-    }
-    return oa_buf_str(&line);
-}
-
 static void print_snippet(const search_session_search_match_payload *match, oa_arena *arena)
 {
-    oa_str text = on_one_line(match->snippet, arena);
+    oa_str text = archive_one_line(match->snippet, SIZE_MAX, arena);
     size_t printed = 0;
     size_t opening = SIZE_MAX;
     fputs("  ", stdout);
@@ -103,7 +91,7 @@ static void print_snippet(const search_session_search_match_payload *match, oa_a
 
 static void print_heading(oa_str id, oa_str title, oa_str time, oa_arena *arena)
 {
-    display_span(stdout, DISPLAY_BOLD, display_gist(on_one_line(title, arena), TITLE_BYTES, arena));
+    display_span(stdout, DISPLAY_BOLD, archive_gist(title, TITLE_BYTES, arena));
     display_line(stdout, DISPLAY_DIM, "  %.*s  %s", OA_STR_ARG(oa_str_slice(time, 0, DAY_BYTES)), id.ptr);
 }
 

@@ -41,7 +41,7 @@ static void explain_absent_words(hunt *self, search_query_miss_diagnostics_paylo
 {
     for (size_t i = 0; i < self->query.terms.count; i++) {
         const query_term *term = &self->query.terms.items[i];
-        oa_str operand = archive_match_operand(term->text, term->prefix, self->arena);
+        oa_str operand = query_term_match(term, self->arena);
         if (!term->negated && !sql_first(self->db, "SELECT 1 FROM blocks_fts WHERE blocks_fts MATCH ?", operand))
             add_reason(self, miss, "term_not_found", 0,
                        oa_str_format(self->arena, "`%.*s` is nowhere in the archive", OA_STR_ARG(term->text)),

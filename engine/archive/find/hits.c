@@ -71,20 +71,10 @@ static void point_at_block(hunt *self, int64_t block, oa_str session, search_ses
         evidence->snippet = opening_of(self, block);
 }
 
-static oa_str_list wanted_terms(const hunt *self)
-{
-    oa_str_list terms = {0};
-    for (size_t i = 0; i < self->query.terms.count; i++)
-        if (!self->query.terms.items[i].negated)
-            OA_APPEND(self->arena, &terms, self->query.terms.items[i].text);
-    return terms;
-}
-
 search_session_search_hit_payload_list hits_describe(hunt *self)
 {
     search_session_search_hit_payload_list hits = {0};
-    const oa_str *snippets = words_snippets(self);
-    oa_str_list terms = wanted_terms(self);
+    const words_excerpt *excerpts = words_excerpts(self);
     search_session_search_match_payload_actions *actions =
         OA_NEW(self->arena, search_session_search_match_payload_actions);
     actions->extra = session_reader_actions(self->arena);
@@ -95,8 +85,8 @@ search_session_search_hit_payload_list hits_describe(hunt *self)
             .match = {.rank = self->from.rank + (int64_t)i + 1,
                       .retrieval_lane = self->from.lane,
                       .actions = actions,
-                      .snippet = snippets[i],
-                      .matched_terms = snippets[i].ptr ? terms : (oa_str_list){0}},
+                      .snippet = excerpts[i].snippet,
+                      .matched_terms = excerpts[i].terms},
         };
         if (!described.session.id.ptr) /* forgotten since its ranking was pinned */
             continue;

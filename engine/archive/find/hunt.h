@@ -38,9 +38,10 @@ typedef struct hunt {
     sql *db;
     query query;
     hunt_lane lane;
-    oa_str hash;         /* of all that decides the order */
-    oa_str expression;   /* the terms, for FTS5; absent without any */
-    sql_draft condition; /* on a session `s`, whether or not it is a child */
+    oa_str hash;             /* of all that decides the order */
+    oa_str expression;       /* the terms, for FTS5; absent without any */
+    query_term_list phrases; /* of the expression, in its order */
+    sql_draft condition;     /* on a session `s`, whether or not it is a child */
 
     browse_cursor from; /* where the page starts; a first page has only `rank` and `now` */
     browse_cursor next;
@@ -91,8 +92,13 @@ hit_list words_rank_sessions(hunt *self, browse_ids sessions, bool tools_only);
 /* By score, lowest first, and then by id. */
 int hit_compare(const void *a, const void *b);
 
-/* One for each hit of the page. It is absent where the block has no match. */
-oa_str *words_snippets(hunt *self);
+typedef struct words_excerpt {
+    oa_str snippet;
+    oa_str_list terms; /* that the block has */
+} words_excerpt;
+
+/* One for each hit of the page. It is empty where the block has no match. */
+words_excerpt *words_excerpts(hunt *self);
 
 /* ranking.c */
 

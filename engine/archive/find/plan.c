@@ -81,28 +81,14 @@ static bool choose_lane(hunt *self, query_error *error)
     return true;
 }
 
-/* Words that stand side by side bind tighter than NOT. */
-static oa_str expression_of(query_term_list terms, oa_arena *arena)
-{
-    oa_buf wanted = {.arena = arena};
-    oa_buf unwanted = {.arena = arena};
-    for (size_t i = 0; i < terms.count; i++) {
-        const query_term *term = &terms.items[i];
-        oa_buf *side = term->negated ? &unwanted : &wanted;
-        oa_buf_puts(side, term->negated ? " NOT " : " ");
-        oa_buf_add(side, archive_match_operand(term->text, term->prefix, arena));
-    }
-    oa_buf_add(&wanted, oa_buf_str(&unwanted));
-    return terms.count > 0 ? oa_buf_str(&wanted) : (oa_str){0};
-}
-
 bool hunt_begin(hunt *self, const find_request *request, oa_arena *arena, query_error *error)
 {
     *error = (query_error){0};
     *self = (hunt){.request = request, .arena = arena, .condition = sql_draft_start(arena)};
     if (!parse(self, error) || !choose_lane(self, error) || !cursor_read(self, error))
         return false;
-    self->expression = expression_of(self->query.terms, arena);
+    self->expression = query_terms_match(self->query.terms, arena);
+    self->phrases = query_terms_phrases(self->query.terms, arena);
     self->db = archive_read(request->archive);
     sql_set_deadline(self->db, QUERY_DEADLINE_MS);
     query_context context = {

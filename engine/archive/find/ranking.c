@@ -27,9 +27,9 @@ static query_seed seed_of(const hunt *self)
     if (self->query.near.text.ptr || self->query.near.session.ptr)
         return self->query.near;
     oa_buf text = {.arena = self->arena};
-    for (size_t i = 0; i < self->query.terms.count; i++)
-        if (!self->query.terms.items[i].negated)
-            oa_buf_printf(&text, "%s%.*s", text.len > 0 ? " " : "", OA_STR_ARG(self->query.terms.items[i].text));
+    for (size_t i = 0; i < self->phrases.count; i++)
+        if (!self->phrases.items[i].negated)
+            oa_buf_printf(&text, "%s%.*s", text.len > 0 ? " " : "", OA_STR_ARG(self->phrases.items[i].text));
     return (query_seed){.text = oa_buf_str(&text)};
 }
 
@@ -40,8 +40,7 @@ static browse_ids ruled_out(hunt *self)
     for (size_t i = 0; i < self->query.terms.count; i++) {
         const query_term *term = &self->query.terms.items[i];
         if (term->negated)
-            oa_buf_printf(&any, "%s%s", any.len > 0 ? " OR " : "",
-                          archive_match_operand(term->text, term->prefix, self->arena).ptr);
+            oa_buf_printf(&any, "%s%s", any.len > 0 ? " OR " : "", query_term_match(term, self->arena).ptr);
     }
     return any.len > 0 ? words_find_sessions(self, oa_buf_str(&any), false) : (browse_ids){0};
 }

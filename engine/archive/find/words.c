@@ -151,8 +151,17 @@ hit_list words_rank_sessions(hunt *self, browse_ids sessions, bool tools_only)
 typedef struct clipping {
     hunt *hunt;
     browse_ids blocks;
-    oa_str *snippets;
+    words_excerpt *excerpts;
 } clipping;
+
+static words_excerpt excerpt_of(const hunt *self, match *found)
+{
+    words_excerpt excerpt = {.snippet = match_snippet(found, self->arena)};
+    for (size_t i = 0; i < self->phrases.count; i++)
+        if (!self->phrases.items[i].negated && match_has_phrase(found, (int)i))
+            OA_APPEND(self->arena, &excerpt.terms, self->phrases.items[i].text);
+    return excerpt;
+}
 
 static void clip(void *context, match *found, int64_t block)
 {
@@ -161,13 +170,13 @@ static void clip(void *context, match *found, int64_t block)
         return;
     for (size_t i = 0; i < self->hunt->page.count; i++)
         if (self->hunt->page.items[i].block == block)
-            self->snippets[i] = match_snippet(found, self->hunt->arena);
+            self->excerpts[i] = excerpt_of(self->hunt, found);
 }
 
 /* One walk, not a look-up for each hit: FTS5 would gather a prefix's words anew for every one. */
-oa_str *words_snippets(hunt *self)
+words_excerpt *words_excerpts(hunt *self)
 {
-    clipping walk = {.hunt = self, .snippets = OA_NEW_ARRAY(self->arena, oa_str, self->page.count + 1)};
+    clipping walk = {.hunt = self, .excerpts = OA_NEW_ARRAY(self->arena, words_excerpt, self->page.count + 1)};
     for (size_t i = 0; i < self->page.count; i++)
         OA_APPEND(self->arena, &walk.blocks, self->page.items[i].block);
     if (self->expression.ptr && walk.blocks.count > 0) {
@@ -175,5 +184,5 @@ oa_str *words_snippets(hunt *self)
         matches_visit(self->db, self->expression, walk.blocks.items[0], walk.blocks.items[walk.blocks.count - 1], clip,
                       &walk);
     }
-    return walk.snippets;
+    return walk.excerpts;
 }

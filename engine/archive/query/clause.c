@@ -192,7 +192,7 @@ static bool read_operator(query_reader *self, query_clause *clause)
             return query_add_value(clause, OA_STR(""), self->arena, self->error) || query_blame(self, self->at);
         clause->op = is_ordered(field) ? take_operator(self) : 0;
     } else if (query_take(self, "!=")) {
-        clause->is_negated = true;
+        clause->is_negated = clause->is_unequal = true;
     } else {
         clause->op = take_operator(self);
     }
@@ -270,8 +270,23 @@ static query_predicate affirmed(const query_clause *clause, oa_arena *arena)
     return query_join(QUERY_OR, parts);
 }
 
+/* A unit may lack a number, and `exit_code != 0` is not true of a call that has none. */
+static query_predicate differing(const query_clause *clause, oa_arena *arena)
+{
+    query_predicate_list each = {0};
+    for (size_t i = 0; i < clause->values.count; i++) {
+        query_predicate_list sides = {0};
+        OA_APPEND(arena, &sides, compare_end(clause, QUERY_OP(LT), i, arena));
+        OA_APPEND(arena, &sides, compare_end(clause, QUERY_OP(GT), i, arena));
+        OA_APPEND(arena, &each, query_join(QUERY_OR, sides));
+    }
+    return query_join(QUERY_AND, each);
+}
+
 query_predicate query_predicate_of(const query_clause *clause, oa_arena *arena)
 {
+    if (clause->is_unequal && clause->name.source->unit && clause->name.field->match == QUERY_MATCH_NUMBER)
+        return differing(clause, arena);
     query_predicate predicate = affirmed(clause, arena);
     return clause->is_negated ? query_not(predicate, arena) : predicate;
 }

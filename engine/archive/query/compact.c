@@ -93,23 +93,27 @@ static bool read_field(query_reader *self, bool is_negated, query *out, query_li
     return true;
 }
 
+static void add_term(query *out, query_term term, oa_arena *arena)
+{
+    clause_ast ast = {
+        .kind = CLAUSE_KIND(TEXT),
+        .value = oa_str_format(arena, "%.*s%s", OA_STR_ARG(term.text), term.prefix ? "*" : ""),
+        .negated = oa_some_bool(term.negated),
+        .quoted = oa_some_bool(term.phrase),
+    };
+    OA_APPEND(arena, &out->ast.clauses, ast);
+    OA_APPEND(arena, &out->terms, term);
+}
+
 /* Punctuation is not indexed, so the `=` of `a = b` counts no more than that of `a=b`. */
 static bool read_text(query_reader *self, bool is_negated, query *out)
 {
     query_term term;
-    if (!query_read_term(self, query_take_word, &term))
+    if (!query_take_factor(self, &term) && !query_read_term(self, query_take_word, &term))
         return false;
     term.negated = is_negated;
-    if (!query_has_letters(term.text))
-        return true;
-    clause_ast ast = {
-        .kind = CLAUSE_KIND(TEXT),
-        .value = oa_str_format(self->arena, "%.*s%s", OA_STR_ARG(term.text), term.prefix ? "*" : ""),
-        .negated = oa_some_bool(is_negated),
-        .quoted = oa_some_bool(term.phrase),
-    };
-    OA_APPEND(self->arena, &out->ast.clauses, ast);
-    OA_APPEND(self->arena, &out->terms, term);
+    if (query_has_letters(term.text))
+        add_term(out, term, self->arena);
     return true;
 }
 
@@ -128,22 +132,17 @@ static bool take_operator(query_reader *self, const char *capitals, bool follows
     return true;
 }
 
-/* The two hyphens of --force are part of the word. */
-static bool take_minus(query_reader *self)
-{
-    query_reader ahead = *self;
-    if (!query_take(&ahead, "-") || query_at_gap(&ahead) || query_take(&ahead, "-"))
-        return false;
-    *self = ahead;
-    return true;
-}
-
 static bool read_item(query_reader *self, query *out, query_likeness *likeness)
 {
     size_t count = out->ast.clauses.count;
     bool follows_field = count > 0 && out->ast.clauses.items[count - 1].kind != CLAUSE_KIND(TEXT);
     if (count > 0 && take_operator(self, "AND", follows_field, likeness))
         follows_field = false;
+    query_term alternatives;
+    if (query_take_alternatives(self, &alternatives)) {
+        add_term(out, alternatives, self->arena);
+        return true;
+    }
     bool is_negated = take_operator(self, "NOT", false, likeness);
     if (query_at_end(self))
         return query_expected(self, "a word or a field");
@@ -153,21 +152,26 @@ static bool read_item(query_reader *self, query *out, query_likeness *likeness)
         *likeness = QUERY_ONLY_BOOLEAN;
         return query_refuse(self, at, "this belongs in a Boolean expression");
     }
-    is_negated ^= take_minus(self);
+    is_negated ^= query_take_minus(self);
     if (query_at_clause(*self, &query_sessions))
         return read_field(self, is_negated, out, likeness);
     return read_text(self, is_negated, out);
 }
 
 /* With nothing to find there is nothing to rank, and what is to be left out filters the sessions. */
-static void settle_negations(query *out, oa_arena *arena)
+static bool settle_negations(query_reader *self, size_t start, query *out)
 {
     for (size_t i = 0; i < out->terms.count; i++)
         if (!out->terms.items[i].negated)
-            return;
-    for (size_t i = 0; i < out->terms.count; i++)
-        query_narrow(out, query_has_words(out->terms.items[i], arena), arena);
+            return true;
+    for (size_t i = 0; i < out->terms.count; i++) {
+        query_term term = out->terms.items[i];
+        if (term.match.ptr)
+            return query_refuse(self, start, "to leave out `%.*s`, give a word to find too", QUERY_QUOTED(term.text));
+        query_narrow(out, query_has_words(term, self->arena), self->arena);
+    }
     out->terms = (query_term_list){0};
+    return true;
 }
 
 bool query_read_compact(query_reader *self, query *out, query_likeness *likeness)
@@ -179,6 +183,5 @@ bool query_read_compact(query_reader *self, query *out, query_likeness *likeness
             return false;
     if (out->ast.clauses.count == 0 && start < self->text.len)
         return query_refuse(self, start, "punctuation is not indexed: look for it with `blocks where text:\"...\"`");
-    settle_negations(out, self->arena);
-    return true;
+    return settle_negations(self, start, out);
 }

@@ -57,7 +57,7 @@ static void plan_sessions(const query *parsed, explanation *out, oa_arena *arena
         query_term term = parsed->terms.items[i];
         add_once(&out->execution_legs, "fts", arena);
         add_step(out, arena, "keep the blocks %s %s%s", term.negated ? "without" : "with",
-                 query_quote(term.text, arena).ptr, term.prefix ? "*" : "");
+                 (term.match.ptr ? term.text : query_quote(term.text, arena)).ptr, term.prefix ? "*" : "");
     }
     oa_str seed = parsed->near.text.ptr ? parsed->near.text : parsed->near.session;
     if (seed.ptr) {

@@ -6,6 +6,7 @@
 
 typedef enum filter_form {
     FILTER_ONE,      /* the value as it is */
+    FILTER_START,    /* the same, with a star */
     FILTER_ANY,      /* a list, with commas */
     FILTER_ALL,      /* the same, and each must hold */
     FILTER_SWITCH,   /* true, or false for no filter */
@@ -29,7 +30,7 @@ static const struct filter {
     {"repo", "repo", .form = FILTER_ANY},
     {"has_type", "has", .form = FILTER_ANY},
     {"referenced_path", "path", .form = FILTER_ALL},
-    {"cwd_prefix", "cwd", .form = FILTER_ONE},
+    {"cwd_prefix", "cwd", .form = FILTER_START},
     {"tool", "tool", .form = FILTER_ALL},
     {"exclude_tool", "tool", FILTER_ANY, .is_negated = true},
     {"action", "action", .form = FILTER_ALL},
@@ -92,7 +93,9 @@ static bool conditions_of_each(const filter *self, oa_str_list values, oa_arena 
 static oa_str_list values_of(const filter *self, oa_str text, oa_arena *arena)
 {
     oa_str_list values = {0};
-    if (self->form == FILTER_ONE || self->form == FILTER_SWITCH) {
+    if (self->form == FILTER_START)
+        text = oa_str_format(arena, "%.*s*", OA_STR_ARG(text));
+    if (self->form == FILTER_ONE || self->form == FILTER_START || self->form == FILTER_SWITCH) {
         OA_APPEND(arena, &values, self->value ? oa_cstr(self->value) : text);
         return values;
     }

@@ -47,12 +47,16 @@ static bool add_near(lowering *self, query_seed seed)
     return true;
 }
 
-/* With one kind of slash, and one at the end, a folder is the start of all that is in it. */
+/* With one kind of slash, and one at the end, a folder is the start of all that is in it. A star ends any start. */
 static void add_folder(lowering *self, const char *column, oa_str folder)
 {
     add(self, "instr(replace(");
     add(self, column);
-    add(self, ", '\\', '/') || '/', rtrim(replace(?, '\\', '/'), '/') || '/') = 1", folder);
+    add(self, ", '\\', '/') || '/', ");
+    if (oa_str_ends_with(folder, "*"))
+        add(self, "replace(?, '\\', '/')) = 1", oa_str_slice(folder, 0, folder.len - 1));
+    else
+        add(self, "rtrim(replace(?, '\\', '/'), '/') || '/') = 1", folder);
 }
 
 static int64_t number_of(lowering *self, const query_field *field, oa_str value)

@@ -38,11 +38,22 @@ typedef struct query_term {
     bool phrase;
     bool prefix;
     bool negated;
+
+    /* Of one that has FTS5's operators, such as `a OR b`, whose text is then as it was typed. Otherwise absent. */
+    oa_str match;
+    const struct query_term_list *phrases;
 } query_term;
 
 typedef struct query_term_list {
     OA_LIST_OF(query_term);
 } query_term_list;
+
+/* FTS5's expression for one term, negated or not; and for all of some, which is absent if there are none. */
+oa_str query_term_match(const query_term *term, oa_arena *arena);
+oa_str query_terms_match(query_term_list terms, oa_arena *arena);
+
+/* The plain terms in the latter, in its order. */
+query_term_list query_terms_phrases(query_term_list terms, oa_arena *arena);
 
 /* What to be similar to: a text, or else a session. Both are absent for nothing. */
 typedef struct query_seed {

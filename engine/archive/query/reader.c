@@ -66,6 +66,15 @@ bool query_take(query_reader *self, const char *symbol)
     return found;
 }
 
+bool query_take_minus(query_reader *self)
+{
+    query_reader ahead = *self;
+    if (!query_take(&ahead, "-") || query_at_gap(&ahead) || query_take(&ahead, "-"))
+        return false;
+    *self = ahead;
+    return true;
+}
+
 oa_str query_take_name(query_reader *self)
 {
     size_t start = query_skip(self);

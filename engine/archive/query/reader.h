@@ -33,6 +33,9 @@ bool query_at_digit(query_reader *self);
 bool query_at_quote(query_reader *self);
 bool query_take(query_reader *self, const char *symbol);
 
+/* A hyphen that negates. The two of --force are part of the word. */
+bool query_take_minus(query_reader *self);
+
 /* A whole word, in any case, that is no field's name. */
 bool query_take_keyword(query_reader *self, const char *keyword);
 
@@ -78,6 +81,7 @@ typedef struct query_clause {
     bool is_range;
     bool is_quoted;
     bool is_negated;
+    bool is_unequal; /* negated by != */
 } query_clause;
 
 /* Whether a field's name and its colon or operator come next. */
@@ -100,6 +104,14 @@ bool query_read_predicate(query_reader *self, const query_source *source, query_
 
 /* Whether what comes next can only be Boolean: a ~word, exists(), seq(), a group, or a bar and what it feeds. */
 bool query_at_boolean(query_reader self);
+
+/* match.c */
+
+/* The words up to the next field, if there is an OR among them. */
+bool query_take_alternatives(query_reader *self, query_term *out);
+
+/* One word or phrase, or several that parentheses, NEAR() or + hold together. */
+bool query_take_factor(query_reader *self, query_term *out);
 
 /* compact.c */
 

@@ -47,7 +47,8 @@ bool prices_load(const char *home, oa_arena *arena, browse_prices *prices, oa_er
     oa_error fault;
     *prices = (browse_prices){0};
     if (!read_own(oa_str_format(arena, "%s/" PRICES_FILE, home).ptr, arena, prices, &fault))
-        return oa_fail(error, OA_ERROR_CONFLICT, "%s", fault.message);
+        return oa_fail(error, OA_ERROR_CONFLICT, "%s; a price starts with its model in quotes, as in [\"gpt-5.4\"]",
+                       fault.message);
     for (size_t i = 0; i < OA_COUNT(list_prices); i++) {
         browse_price price = {
             .input = list_prices[i].input,

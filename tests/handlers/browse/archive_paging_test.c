@@ -84,6 +84,12 @@ START_TEST(dialogue_has_no_repeat_or_gap)
 }
 END_TEST
 
+START_TEST(alternatives_have_no_repeat_or_gap)
+{
+    assert_walks("query=needle+OR+straw");
+}
+END_TEST
+
 START_TEST(actions_have_no_repeat_or_gap)
 {
     assert_walks("query=needle&retrieval_lane=actions");
@@ -151,6 +157,7 @@ Suite *test_suite(void)
     TCase *tests = test_case(suite, "paging");
     tcase_add_checked_fixture(tests, start, stop);
     tcase_add_test(tests, dialogue_has_no_repeat_or_gap);
+    tcase_add_test(tests, alternatives_have_no_repeat_or_gap);
     tcase_add_test(tests, actions_have_no_repeat_or_gap);
     tcase_add_test(tests, hybrid_has_no_repeat_or_gap);
     tcase_add_test(tests, a_query_without_words_has_no_repeat_or_gap);

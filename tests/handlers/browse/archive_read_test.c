@@ -198,6 +198,8 @@ START_TEST(usage_is_summed_and_priced)
     test_write_file(test_home_path("prices.toml"), "[homemade]\ninput = \"cheap\"\noutput = 2\n");
     assert_error(browse("/api/provider-usage"), 409, "conflict", "prices.toml:2");
     assert_error(browse("/api/sessions/far/cost"), 409, "conflict", "prices.toml:2");
+    test_write_file(test_home_path("prices.toml"), "[gpt-5.4]\ninput = 1\noutput = 2\n");
+    assert_error(browse("/api/provider-usage"), 409, "conflict", "in quotes");
 }
 END_TEST
 

@@ -81,6 +81,26 @@ START_TEST(phrases_prefixes_and_negation)
 }
 END_TEST
 
+START_TEST(alternatives_are_ranked_and_say_which_matched)
+{
+    const oa_json *page = browse_ok("/api/sessions?query=tuesdays+OR+widget");
+    ck_assert_str_eq(each_of(page, "/hits", "/session/id"), "beta alpha");
+    ck_assert_str_eq(each_of(page, "/hits", "/match/matched_terms"), "[\"widget\"] [\"tuesdays\"]");
+    ck_assert_str_eq(found("tuesdays+OR+widget+cwd:/src/app"), "alpha");
+    ck_assert_str_eq(found("flaky+-(races+OR+gizmo)"), "alpha");
+    ck_assert_str_eq(snippet_of("NEAR(test+flaky,+0)"), "The [flaky] [test] fails on Tuesdays");
+    ck_assert_str_eq(reason_for("unicorn+OR+dragon"), "term_not_found");
+}
+END_TEST
+
+START_TEST(a_repeated_filter_is_not_dropped)
+{
+    ck_assert_int_eq(test_int_at(browse_ok("/api/sessions?origin=codex&origin=claude-code"), "/total"), 3);
+    assert_error(browse("/api/sessions?title=a&title=b"), 400, "QuerySpecError", "only once");
+    assert_error(browse("/api/facets?repo=a&repo=b"), 400, "QuerySpecError", "only once");
+}
+END_TEST
+
 START_TEST(edit_bodies_and_cjk_words_are_found)
 {
     ck_assert_str_eq(found("gizmo"), "beta");
@@ -98,6 +118,19 @@ START_TEST(a_snippet_is_the_twelve_words_with_the_most_terms)
 }
 END_TEST
 
+static const char *const scored[] = {
+    "flaky test",   "flaky OR widget OR test", "(races OR fails) AND test OR gizmo", "NEAR(test flaky, 2)",
+    "^the + flaky",
+};
+
+static const char *with_escapes(const char *text)
+{
+    oa_buf escaped = {.arena = test_arena()};
+    for (; *text; text++)
+        oa_buf_printf(&escaped, "%%%02X", (unsigned)*text);
+    return oa_buf_str(&escaped).ptr;
+}
+
 /* The same texts in a table of SQLite's own. */
 START_TEST(scores_are_those_of_fts5)
 {
@@ -109,20 +142,28 @@ START_TEST(scores_are_those_of_fts5)
                     "INSERT INTO t SELECT replace(text, '数据库连接池耗尽了', '1 2 3 4 5 6 7 8 9') FROM a.blocks",
                     test_home_path("archive.db"));
     ck_assert_int_eq(sqlite3_exec(db, copy, NULL, NULL, NULL), SQLITE_OK);
-    ck_assert_int_eq(sqlite3_prepare_v2(db, "SELECT rank FROM t('flaky test') ORDER BY 1", -1, &scores, NULL),
-                     SQLITE_OK);
-    const oa_json *page = browse_ok("/api/sessions?query=flaky+test");
-    for (int i = 0; i < 2; i++) {
+    const char *ask = test_format("SELECT rank FROM t('%s') ORDER BY 1", scored[_i]);
+    ck_assert_int_eq(sqlite3_prepare_v2(db, ask, -1, &scores, NULL), SQLITE_OK);
+    const oa_json *page = browse_ok("/api/sessions?query=%s", with_escapes(scored[_i]));
+    oa_json_array hits = oa_json_items(test_at(page, "/hits"));
+    ck_assert_uint_gt(hits.count, 0);
+    for (size_t i = 0; i < hits.count; i++) {
         ck_assert_int_eq(sqlite3_step(scores), SQLITE_ROW);
-        ck_assert_double_eq_tol(number_at(page, test_format("/hits/%d/match/score", i)),
-                                sqlite3_column_double(scores, 0), 1e-12);
+        ck_assert_double_eq_tol(number_at(&hits.items[i], "/match/score"), sqlite3_column_double(scores, 0), 1e-12);
     }
+    ck_assert_int_eq(sqlite3_step(scores), SQLITE_DONE);
+    sqlite3_finalize(scores);
+    sqlite3_close(db);
+}
+END_TEST
+
+START_TEST(a_hit_is_a_block_and_the_total_counts_sessions)
+{
+    const oa_json *page = browse_ok("/api/sessions?query=flaky+test");
     ck_assert_str_eq(each_of(page, "/hits", "/match/score_kind"), "bm25 bm25");
     ck_assert_str_eq(test_text_at(page, "/retrieval_lane"), "dialogue");
     ck_assert_int_eq(test_int_at(page, "/total"), 1);
     ck_assert_str_eq(test_text_at(page, "/hits/0/match/message_id"), CLAUDE "alpha:n:u1");
-    sqlite3_finalize(scores);
-    sqlite3_close(db);
 }
 END_TEST
 
@@ -204,6 +245,15 @@ START_TEST(a_transcript_cannot_drive_the_terminal)
 }
 END_TEST
 
+START_TEST(a_folded_block_is_one_plain_line)
+{
+    log_open(.id = "folded", .day = 4);
+    log_tool("Bash", JSON({"command": "ls"}), "one\r\n\ttwo\n");
+    log_import();
+    assert_contains(test_run(CONIFER_PROGRAM, "archive", "read", "folded").out, "  tool_result: one two\n");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("archive_search");
@@ -212,14 +262,18 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_list_is_newest_first_and_pages_by_offset);
     tcase_add_test(tests, every_filter_narrows_both_modes);
     tcase_add_test(tests, phrases_prefixes_and_negation);
+    tcase_add_test(tests, alternatives_are_ranked_and_say_which_matched);
+    tcase_add_test(tests, a_repeated_filter_is_not_dropped);
     tcase_add_test(tests, edit_bodies_and_cjk_words_are_found);
     tcase_add_test(tests, a_snippet_is_the_twelve_words_with_the_most_terms);
-    tcase_add_test(tests, scores_are_those_of_fts5);
+    tcase_add_loop_test(tests, scores_are_those_of_fts5, 0, OA_COUNT(scored));
+    tcase_add_test(tests, a_hit_is_a_block_and_the_total_counts_sessions);
     tcase_add_test(tests, the_actions_lane_reads_only_tools);
     tcase_add_test(tests, hybrid_fuses_the_lanes_that_there_are);
     tcase_add_test(tests, a_miss_says_why);
     tcase_add_test(tests, a_bad_query_is_refused);
     tcase_add_test(tests, the_command_searches_with_or_without_a_host);
     tcase_add_test(tests, a_transcript_cannot_drive_the_terminal);
+    tcase_add_test(tests, a_folded_block_is_one_plain_line);
     return suite;
 }

@@ -61,6 +61,19 @@ START_TEST(an_expression_finds_its_units)
 }
 END_TEST
 
+START_TEST(a_missing_number_differs_from_nothing)
+{
+    log_open(.id = "codes", .day = 4);
+    log_call("Bash", JSON({"command": "two"}), "Exit code 2", .failed = true);
+    log_call("Bash", JSON({"command": "seven"}), "Exit code 7", .failed = true);
+    log_tool("Bash", JSON({"command": "none"}), "fine");
+    log_import();
+    ck_assert_str_eq(found("actions where exit_code != 0", "/tool_command"), "two seven");
+    ck_assert_str_eq(found("actions where exit_code != (0|7)", "/tool_command"), "two");
+    ck_assert_str_eq(found("id:codes | actions where NOT exit_code:7", "/tool_command"), "two none");
+}
+END_TEST
+
 static const char *const filtered[][2] = {
     {"origin=codex-session", ""},
     {"origin=claude-code&repo=app", "fix fix:agent-scout"},
@@ -69,7 +82,8 @@ static const char *const filtered[][2] = {
     {"exclude_tag=other,KEEP", "fix fix:agent-scout"},
     {"has_type=image", ""},
     {"referenced_path=clock.c,app", "fix"},
-    {"cwd_prefix=/src/application", "site"},
+    {"cwd_prefix=/src/appl", "site"},
+    {"cwd_prefix=/src/app/", "fix fix:agent-scout"},
     {"tool=bash,read", "fix"},
     {"tool=bash,grep", ""},
     {"exclude_tool=bash,grep", "site"},
@@ -236,6 +250,7 @@ Suite *test_suite(void)
     TCase *tests = test_case(suite, "query");
     tcase_add_checked_fixture(tests, scene_start, scene_stop);
     tcase_add_test(tests, an_expression_finds_its_units);
+    tcase_add_test(tests, a_missing_number_differs_from_nothing);
     tcase_add_test(tests, each_parameter_narrows_the_sessions);
     tcase_add_test(tests, rows_say_all_that_is_known);
     tcase_add_test(tests, nothing_is_ignored);

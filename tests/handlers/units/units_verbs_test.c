@@ -70,7 +70,7 @@ START_TEST(a_fault_is_pointed_at)
                  "did you mean `role`?\n"
                  "  messages where rol:user\n"
                  "                 ^\n");
-    assert_fails(archive("explain", "a OR b"), 1, "`~a`");
+    assert_fails(archive("explain", "a OR repo:b"), 1, "`~a`");
     assert_fails(archive("query", "semantic:clocks | runs"), 1, "conifer serve");
     host = test_host_start(NULL);
     assert_fails(archive("query", "semantic:clocks | runs"), 1, "--embedding-model");

@@ -75,6 +75,33 @@ START_TEST(an_expression_has_its_meaning)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    const char *match; /* with ' for " */
+    const char *sessions;
+} operators[] = {
+    {"a b OR c* NOT d", "('a' 'b' OR 'c'* NOT 'd')", ""},
+    {"repo:r a OR \"b c\" AND -tag:t d", "('a' OR 'b c') AND 'd'", "repo:r AND NOT tag:t"},
+    {"a OR b and repo:r", "('a' OR 'b')", "repo:r"},
+    {"(\"a )\" OR (f(x) -c)) d", "('a )' OR ('f(x)' NOT 'c')) AND 'd'", ""},
+    {"(a*) (-1)", "('a'*) AND '(-1)'", ""},
+    {"NOT (a b) c", "'c' NOT ('a' 'b')", ""},
+    {"NEAR(a \"b c\"*,3) NEAR(d e)", "NEAR('a' 'b c'*, 3) AND NEAR('d' 'e', 10)", ""},
+    {"^a + b c + d* e +", "^'a b' AND 'c d'* 'e'", ""},
+    {"(void *)p (see near(x) ^ or :)p", "'(void' '*)p' '(see' 'near(x)' 'or' ':)p'", ""},
+};
+
+START_TEST(words_take_the_operators_of_fts5)
+{
+    query parsed = parse(operators[_i].text);
+    char *match = (char *)query_terms_match(parsed.terms, test_arena()).ptr;
+    for (char *quote = match; (quote = strchr(quote, '"'));)
+        *quote = '\'';
+    ck_assert_str_eq(match, operators[_i].match);
+    assert_str(query_describe(parsed.sessions, test_arena()), operators[_i].sessions);
+}
+END_TEST
+
 START_TEST(ranking_is_apart_from_filters)
 {
     query parsed = parse("lane:Hybrid near:\"slow tests\" repo:app");
@@ -112,7 +139,11 @@ static const struct {
     {"messages where session.rep:app", SYNTAX, 16, "did you mean `repo`?"},
     {"mesages where role:user", SYNTAX, 1, "did you mean `messages`?"},
     {"exists mesage(role:user)", SYNTAX, 8, "did you mean `message`?"},
-    {"flaky OR slow", SYNTAX, 1, "write `~flaky`"},
+    {"flaky OR repo:a", SYNTAX, 1, "write `~flaky`"},
+    {"flaky OR -slow", SYNTAX, 1, "write `~flaky`"},
+    {"a (b OR c", SYNTAX, 1, "write `~a`"},
+    {"flaky OR", SYNTAX, 1, "write `~flaky`"},
+    {"-(a OR b) repo:c", SYNTAX, 1, "give a word to find too"},
     {"repo:a or repo:b flaky", SYNTAX, 18, "expected AND, OR or `|`"},
     {"repo:a or flaky", SYNTAX, 11, "`~flaky`"},
     {"repo:a | limit 5", SYNTAX, 10, "sessions go to a source"},
@@ -271,6 +302,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("query_parse");
     TCase *tests = test_case(suite, "parse");
     tcase_add_loop_test(tests, an_expression_has_its_meaning, 0, OA_COUNT(meanings));
+    tcase_add_loop_test(tests, words_take_the_operators_of_fts5, 0, OA_COUNT(operators));
     tcase_add_test(tests, ranking_is_apart_from_filters);
     tcase_add_test(tests, children_are_shown_when_asked_for);
     tcase_add_loop_test(tests, a_fault_has_its_column_and_its_cure, 0, OA_COUNT(faults));
