@@ -8,6 +8,7 @@
 #include "oa/file.h"
 #include "tools/conifer/verbs.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -18,6 +19,13 @@
     "You are a coding agent, and work alone. Whatever you stage is approved at once, so your next call sees it. A " \
     "command that writes shows you no output."
 
+/* A sandbox dies with the Host only once it is set up. A Host that died sooner has left this pipe without a reader. */
+static bool check_supervised(oa_error *error)
+{
+    struct pollfd out = {.fd = STDOUT_FILENO};
+    return poll(&out, 1, 0) <= 0 || oa_fail(error, OA_ERROR_UNAVAILABLE, "the Host has gone");
+}
+
 static int enter(cli *cli)
 {
     oa_opt_bool tunnels = {0};
@@ -25,7 +33,7 @@ static int enter(cli *cli)
     if (!cli_parse(cli, flags))
         return cli->status;
     const char *home = getenv("HOME");
-    if ((home && !oa_file_make_folders(home, 0700, &cli->error)) ||
+    if (!check_supervised(&cli->error) || (home && !oa_file_make_folders(home, 0700, &cli->error)) ||
         (tunnels.value && !tunnel_offer(PROCESS_CHANNEL_FD, &cli->error)))
         return cli_report(cli);
     word_list argv = {.arena = cli->arena};

@@ -163,6 +163,15 @@ START_TEST(a_crash_leaves_an_orphan_with_its_cost_and_no_process)
 }
 END_TEST
 
+START_TEST(no_harness_starts_for_a_host_that_died_while_the_sandbox_was_set_up)
+{
+    static const char script[] = "mkfifo \"$1.out\"; exec 3<>\"$1.out\" >\"$1.out\" 3<&-;"
+                                 "exec \"$0\" leg enter --no-tunnel -- /bin/touch \"$1\"";
+    assert_contains(test_run("sh", "-c", script, CONIFER_PROGRAM, test_path("started")).err, "the Host has gone");
+    ck_assert(!test_file_exists(test_path("started")));
+}
+END_TEST
+
 START_TEST(a_leg_has_its_folder_and_the_proxy_and_nothing_else)
 {
     setenv("VENDOR_KEY", "the-real-key", 1);
@@ -273,6 +282,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_leg_is_killed_at_its_turns_and_at_its_budget);
     tcase_add_test(tests, time_the_operator_and_a_stop_each_end_every_process);
     tcase_add_test(tests, a_crash_leaves_an_orphan_with_its_cost_and_no_process);
+    tcase_add_test(tests, no_harness_starts_for_a_host_that_died_while_the_sandbox_was_set_up);
     tcase_add_test(tests, a_leg_has_its_folder_and_the_proxy_and_nothing_else);
     tcase_add_test(tests, claude_codes_stream_becomes_turn_events);
     tcase_add_test(tests, a_failure_is_told_in_the_harnesss_words);
