@@ -19,6 +19,8 @@ add_compile_options(-Wall -Wextra -Wshadow -fno-semantic-interposition
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>" $<$<BOOL:${CONIFER_WERROR}>:-Werror>)
 if(CONIFER_SANITIZE)
     add_compile_options(-fsanitize=${CONIFER_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # An empty list ends at NULL + 0, which C2y defines but clang's check still reports.
+    add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
     add_link_options(-fsanitize=${CONIFER_SANITIZE})
 endif()
 

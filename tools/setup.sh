@@ -88,6 +88,16 @@ install_node_packages() {
     mkdir -p "${stamp%/*}" && touch "$stamp"
 }
 
+# install_python_packages REQUIREMENTS FOLDER: keeps an environment in FOLDER that has them.
+install_python_packages() {
+    cmp -s "$root/$1" "$2/.installed" && return
+    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
+    say "installing the Python packages of $1"
+    quietly python3 -m venv --clear "$2" || die "could not make a Python environment"
+    quietly "$2/bin/pip" install --requirement "$root/$1" || die "could not install the packages of $1"
+    cp "$root/$1" "$2/.installed"
+}
+
 system_has_llama() {
     pkg-config --exists llama || [[ -f /usr/include/llama.h || -f /usr/local/include/llama.h ]]
 }

@@ -1,0 +1,1 @@
+conifer_test(schemathesis LINK test_fill tiny_model)

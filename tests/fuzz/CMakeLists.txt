@@ -1,0 +1,18 @@
+add_library(fuzz fuzz.c)
+target_link_libraries(fuzz PUBLIC engine codegen)
+
+file(GLOB seed_files CONFIGURE_DEPENDS seeds/*.txt)
+foreach(seeds IN LISTS seed_files)
+    cmake_path(GET seeds STEM target)
+    add_executable(fuzz_${target}_test ${target}.c replay.c)
+    target_compile_definitions(fuzz_${target}_test PRIVATE SEEDS="${seeds}")
+    target_link_libraries(fuzz_${target}_test PRIVATE fuzz handlers test_main)
+    add_dependencies(fuzz_${target}_test conifer)
+    add_test(NAME fuzz_${target} COMMAND fuzz_${target}_test)
+
+    if(CONIFER_SANITIZE MATCHES fuzzer-no-link)
+        add_executable(fuzz_${target} ${target}.c libfuzzer.c)
+        target_link_libraries(fuzz_${target} PRIVATE fuzz handlers)
+        target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+    endif()
+endforeach()
