@@ -1,5 +1,7 @@
 add_library(fuzz fuzz.c)
 target_link_libraries(fuzz PUBLIC engine codegen)
+add_library(fuzz_entry OBJECT libfuzzer.c)
+target_link_libraries(fuzz_entry PUBLIC fuzz)
 
 file(GLOB seed_files CONFIGURE_DEPENDS seeds/*.txt)
 foreach(seeds IN LISTS seed_files)
@@ -11,8 +13,8 @@ foreach(seeds IN LISTS seed_files)
     add_test(NAME fuzz_${target} COMMAND fuzz_${target}_test)
 
     if(CONIFER_SANITIZE MATCHES fuzzer-no-link)
-        add_executable(fuzz_${target} ${target}.c libfuzzer.c)
-        target_link_libraries(fuzz_${target} PRIVATE fuzz handlers)
+        add_executable(fuzz_${target} ${target}.c)
+        target_link_libraries(fuzz_${target} PRIVATE fuzz_entry handlers)
         target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
     endif()
 endforeach()
