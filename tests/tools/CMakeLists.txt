@@ -1,2 +1,3 @@
 add_subdirectory(conifer)
 add_subdirectory(package)
+add_subdirectory(manual)

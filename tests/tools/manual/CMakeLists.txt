@@ -1,0 +1,1 @@
+conifer_test(manual LINK test_host scripted_model)
