@@ -53,7 +53,7 @@ archive *archive_open(const char *home, wall_clock *clock, oa_error *error)
     archive *self = OA_NEW(&arena, archive);
     self->arena = arena;
     self->clock = clock;
-    pthread_mutex_init(&self->readers_lock, NULL);
+    readers_init(&self->readers, MAX_IDLE_READERS);
     for (archive_file file = 0; file < ARCHIVE_FILE_COUNT; file++) {
         self->writers[file].path = oa_str_format(&self->arena, "%s/%s", home, files[file].name).ptr;
         pthread_mutex_init(&self->writers[file].turnstile, NULL);
@@ -74,16 +74,12 @@ void archive_close(archive *self)
 {
     if (!self)
         return;
-    for (sql *reader = self->idle_readers, *next; reader; reader = next) {
-        next = reader->next_idle;
-        sql_disconnect(reader);
-    }
+    readers_close(&self->readers);
     for (archive_file file = 0; file < ARCHIVE_FILE_COUNT; file++) {
         sql_disconnect(self->writers[file].db);
         pthread_mutex_destroy(&self->writers[file].turnstile);
         pthread_mutex_destroy(&self->writers[file].lock);
     }
-    pthread_mutex_destroy(&self->readers_lock);
     archive_close_lock_file(self);
     oa_arena arena = self->arena;
     oa_arena_free(&arena);
@@ -112,42 +108,11 @@ static sql *open_reader(const archive *self)
 
 sql *archive_read(archive *self)
 {
-    pthread_mutex_lock(&self->readers_lock);
-    sql *db = self->idle_readers;
-    if (db) {
-        self->idle_readers = db->next_idle;
-        self->idle_count--;
-    }
-    pthread_mutex_unlock(&self->readers_lock);
-
+    sql *db = readers_take(&self->readers);
     if (!db)
         db = open_reader(self);
     sql_run(db, "BEGIN");
     return db;
-}
-
-static bool keep_idle(archive *self, sql *db)
-{
-    pthread_mutex_lock(&self->readers_lock);
-    bool kept = self->idle_count < MAX_IDLE_READERS;
-    if (kept) {
-        db->next_idle = self->idle_readers;
-        self->idle_readers = db;
-        self->idle_count++;
-    }
-    pthread_mutex_unlock(&self->readers_lock);
-    return kept;
-}
-
-/* A connection that cannot even end its transaction is not used again. */
-static bool end_read(archive *self, sql *db, oa_error *error)
-{
-    bool succeeded = sql_settle(db, error);
-    sql_run(db, "ROLLBACK");
-    oa_error ignored;
-    if (!sql_settle(db, &ignored) || !keep_idle(self, db))
-        sql_disconnect(db);
-    return succeeded;
 }
 
 sql *archive_write(archive *self, archive_file file)
@@ -191,7 +156,7 @@ static bool end(archive *self, sql *db, bool may_raise, oa_error *error)
     for (archive_file file = 0; file < ARCHIVE_FILE_COUNT; file++)
         if (db == self->writers[file].db)
             return end_write(self, &self->writers[file], may_raise && file != ARCHIVE_CACHE, error);
-    return end_read(self, db, error);
+    return readers_end(&self->readers, db, error);
 }
 
 bool archive_end(archive *self, sql *db, oa_error *error)

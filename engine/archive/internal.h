@@ -4,6 +4,7 @@
 
 #include "engine/archive/archive.h"
 #include "engine/journal/connection.h"
+#include "engine/journal/readers.h"
 
 typedef struct archive_writer {
     const char *path;
@@ -18,9 +19,7 @@ struct archive {
     wall_clock *clock;
     archive_writer writers[ARCHIVE_FILE_COUNT];
 
-    pthread_mutex_t readers_lock;
-    sql *idle_readers;
-    size_t idle_count;
+    readers readers;
 
     /* archive.lock, through which processes take turns to write and wake each other. */
     int lock_file;

@@ -4,6 +4,7 @@
 
 #include "engine/journal/connection.h"
 #include "engine/journal/journal.h"
+#include "engine/journal/readers.h"
 
 #define JOURNAL_FILE "journal.db"
 
@@ -11,9 +12,7 @@ struct journal {
     char *path;
     wall_clock *clock;
 
-    pthread_mutex_t readers_lock;
-    sql *idle_readers;
-    size_t idle_count;
+    readers readers;
 
     _Atomic int queued; /* writers that wait for `write_lock` */
     pthread_mutex_t write_lock;

@@ -41,7 +41,7 @@ journal *journal_open(const char *home, wall_clock *clock, oa_error *error)
     if (!self || asprintf(&self->path, "%s/" JOURNAL_FILE, home) < 0)
         abort();
     self->clock = clock;
-    pthread_mutex_init(&self->readers_lock, NULL);
+    readers_init(&self->readers, MAX_IDLE_READERS);
     pthread_mutex_init(&self->write_lock, NULL);
     if (create_private(self->path, error) && open_writer(self, error) && journal_create_tables(self, error))
         return self;
@@ -54,12 +54,8 @@ void journal_close(journal *self)
 {
     if (!self)
         return;
-    for (sql *reader = self->idle_readers, *next; reader; reader = next) {
-        next = reader->next_idle;
-        sql_disconnect(reader);
-    }
+    readers_close(&self->readers);
     sql_disconnect(self->writer);
-    pthread_mutex_destroy(&self->readers_lock);
     pthread_mutex_destroy(&self->write_lock);
     free(self->path);
     free(self);
@@ -67,14 +63,7 @@ void journal_close(journal *self)
 
 sql *journal_read(journal *self)
 {
-    pthread_mutex_lock(&self->readers_lock);
-    sql *db = self->idle_readers;
-    if (db) {
-        self->idle_readers = db->next_idle;
-        self->idle_count--;
-    }
-    pthread_mutex_unlock(&self->readers_lock);
-
+    sql *db = readers_take(&self->readers);
     if (!db)
         db = sql_connect(self->path, SQLITE_OPEN_READONLY);
     db->journal = self;
@@ -82,32 +71,8 @@ sql *journal_read(journal *self)
     return db;
 }
 
-static bool keep_idle(journal *self, sql *db)
-{
-    pthread_mutex_lock(&self->readers_lock);
-    bool kept = self->idle_count < MAX_IDLE_READERS;
-    if (kept) {
-        db->next_idle = self->idle_readers;
-        self->idle_readers = db;
-        self->idle_count++;
-    }
-    pthread_mutex_unlock(&self->readers_lock);
-    return kept;
-}
-
-/* A connection that cannot even end its transaction is not used again. */
-static bool end_read(journal *self, sql *db, oa_error *error)
-{
-    bool succeeded = sql_settle(db, error);
-    sql_run(db, "ROLLBACK");
-    oa_error ignored;
-    if (!sql_settle(db, &ignored) || !keep_idle(self, db))
-        sql_disconnect(db);
-    return succeeded;
-}
-
 bool journal_end(sql *db, oa_error *error)
 {
     journal *self = db->journal;
-    return db == self->writer ? journal_commit(self, error) : end_read(self, db, error);
+    return db == self->writer ? journal_commit(self, error) : readers_end(&self->readers, db, error);
 }

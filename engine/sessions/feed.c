@@ -51,12 +51,6 @@ bool sessions_find(sessions *self, sql *db, oa_str id, oa_arena *arena, host_ses
     return true;
 }
 
-bool sessions_find_receipt(sessions *self, sql *db, oa_str id, oa_arena *arena, host_work_receipt *receipt)
-{
-    (void)self;
-    return session_store_find_receipt(db, id, arena, receipt);
-}
-
 /* Nothing runs when a session is lost, so its receipt is written when someone first needs it. */
 static bool close_if_lost(sessions *self, oa_str id, oa_arena *arena, oa_error *error)
 {

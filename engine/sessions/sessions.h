@@ -93,9 +93,6 @@ bool sessions_list(sessions *self, oa_str model, oa_arena *arena, host_session_l
 /* A session as the feed shows it, however old it is, inside a transaction of either kind. False if there is none. */
 bool sessions_find(sessions *self, sql *db, oa_str id, oa_arena *arena, host_session *session);
 
-/* The same for its receipt, whose outcome tells cancelled from failed. False until it has ended. */
-bool sessions_find_receipt(sessions *self, sql *db, oa_str id, oa_arena *arena, host_work_receipt *receipt);
-
 /* Its receipt, or OA_ERROR_NOT_FOUND with a sentence that tells "not ended" from "never journaled". */
 bool sessions_receipt(sessions *self, oa_str id, oa_arena *arena, host_work_receipt *receipt, oa_error *error);
 
