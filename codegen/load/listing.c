@@ -2,7 +2,7 @@
 
 #include "oa/file.h"
 
-#define SPACE " \t\r"
+#define SPACE " \t"
 
 static oa_str_list words_of(oa_str line, oa_arena *arena)
 {
@@ -20,12 +20,9 @@ bool listing_read(sources *from, const char *path, listing *entries)
     position at = sources_start_of(from, path);
     oa_str text;
     oa_error error;
-    if (!oa_file_read(path, SOURCES_MAX_FILE_SIZE, from->arena, &text, &error))
+    if (!oa_file_read_text(path, SOURCES_MAX_FILE_SIZE, from->arena, &text, &error))
         return sources_error_at(from, (position){.file = at.file}, "%s", error.message);
-    if (oa_str_has_nul(text) || !oa_utf8_is_valid(text))
-        return sources_error_at(from, at, "this is not UTF-8; save it as that");
 
-    text = oa_str_skip_bom(text);
     for (oa_str line; oa_str_split(&text, '\n', &line); at.line++) {
         listing_entry entry = {words_of(line, from->arena), at};
         if (entry.words.count > 0)

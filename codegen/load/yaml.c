@@ -53,14 +53,27 @@ static yaml_mark_t mark_at_offset(oa_str text, size_t offset)
     return mark;
 }
 
-/* libyaml does not name the character, and an editor shows these two as spaces. */
+/* libyaml does not name the character, and an editor shows two of these as spaces. */
 static const char *hint_for(oa_str text, yaml_mark_t mark)
 {
     oa_str line = {0};
     for (size_t i = 0; i <= mark.line && oa_str_split(&text, '\n', &line); i++)
         if (i + 1 >= mark.line && memmem(line.ptr, line.len, "\u00A0", strlen("\u00A0")))
             return "; a no-break space on this line or the one before may be the cause";
+    if (oa_str_starts_with(oa_str_skip_bom(line), "```"))
+        return "; remove the Markdown fence";
     return mark.column < line.len && line.ptr[mark.column] == '\t' ? "; YAML is indented with spaces, not tabs" : "";
+}
+
+/* Broken JSON is tried as YAML, which then finds fault with something else, lines later. */
+static const char *hint_as_json(const loader *l)
+{
+    oa_str start = oa_str_trim(oa_str_skip_bom(l->text));
+    bool looks_like_json = oa_str_starts_with(start, "{") || oa_str_starts_with(start, "/");
+    oa_error error;
+    if (!looks_like_json || oa_json_parse(l->text, l->sources->arena, &error))
+        return NULL;
+    return oa_str_format(l->sources->arena, "; it is also %s", error.message).ptr;
 }
 
 static bool next_event(loader *l)
@@ -71,7 +84,9 @@ static bool next_event(loader *l)
         return true;
     yaml_mark_t mark =
         parser->error == YAML_READER_ERROR ? mark_at_offset(l->text, parser->problem_offset) : parser->problem_mark;
-    const char *hint = hint_for(l->text, mark);
+    const char *hint = hint_as_json(l);
+    if (!hint)
+        hint = hint_for(l->text, mark);
     if (parser->context)
         return sources_error_at(l->sources, position_of(l, mark), "%s, %s that starts on line %zu%s", parser->problem,
                                 parser->context, parser->context_mark.line + 1, hint);

@@ -31,7 +31,7 @@ bool names_review(const project *self, project_contract *contract)
     const char *path = project_path(self, NAMES_PATH, contract->emitter.api->prefix);
     oa_str rest;
     oa_error error;
-    if (!oa_file_read(path, SOURCES_MAX_FILE_SIZE, self->arena, &rest, &error))
+    if (!oa_file_read_text(path, SOURCES_MAX_FILE_SIZE, self->arena, &rest, &error))
         return error.kind == OA_ERROR_NOT_FOUND || sources_error_at(self->sources, contract->at, "%s", error.message);
 
     surface current = surface_of(&contract->emitter);
@@ -43,7 +43,6 @@ bool names_review(const project *self, project_contract *contract)
     }
     table kept = {.arena = self->arena};
     position at = sources_start_of(self->sources, path);
-    rest = oa_str_skip_bom(rest);
     for (oa_str line; oa_str_split(&rest, '\n', &line); at.line++) {
         line = oa_str_trim(line);
         if (table_get(&by_line, NULL, line))

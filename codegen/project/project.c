@@ -83,6 +83,9 @@ bool project_load(project *self, sources *from, const char *folder)
     if (!listing_read(from, project_path(self, PROJECT_INDEX), &index) ||
         (access(unbuilt, F_OK) == 0 && !listing_read(from, unbuilt, &self->unbuilt)))
         return false;
+    if (index.count == 0)
+        return sources_error_at(from, sources_start_of(from, project_path(self, PROJECT_INDEX)),
+                                "this lists no contract; give each a line, as PREFIX FILE");
     for (size_t i = 0; i < index.count; i++)
         if (!load_contract(self, &index.items[i]))
             return false;

@@ -34,8 +34,12 @@ static bool find_agent(agents *store, oa_str name, const host_agent_spec *inline
         *agent = *inline_agent;
         return agent_spec_normalize(agent, arena, error) || fail_at("/agent", arena, error);
     }
-    return agents_resolve(store, name, arena, agent, error) ||
-           (error->kind == OA_ERROR_NOT_FOUND && fail_at("/agent", arena, error));
+    if (agents_resolve(store, name, arena, agent, error))
+        return true;
+    if (error->kind != OA_ERROR_NOT_FOUND)
+        return false;
+    oa_error_add_context(error, "cannot be used");
+    return fail_at("/agent", arena, error);
 }
 
 bool turn_prepare(const turn_parts *parts, oa_str name, const host_agent_spec *inline_agent, const oa_json *grants,

@@ -7,6 +7,10 @@
 
 #define MAX_KEY_BYTES 16384
 
+/* These come along when a key is copied from a web page, and no editor shows them. */
+#define NO_BREAK_SPACE "\u00A0"
+#define ZERO_WIDTH_SPACE "\u200B"
+
 static const char *key_path(const char *home, const char *name, oa_arena *arena, oa_error *error)
 {
     return folder_check_name(oa_cstr(name), error) ? oa_str_format(arena, "%s/keys/%s", home, name).ptr : NULL;
@@ -28,9 +32,13 @@ bool keychain_get(const char *home, const char *name, oa_arena *arena, oa_str *s
 {
     const char *path = key_path(home, name, arena, error);
     oa_str content;
-    if (!path || !oa_file_read(path, MAX_KEY_BYTES, arena, &content, error))
+    if (!path || !oa_file_read_text(path, MAX_KEY_BYTES, arena, &content, error))
         return false;
-    *secret = oa_str_copy(arena, oa_str_trim(oa_str_skip_bom(content)));
+    *secret = oa_str_copy(arena, oa_str_trim(content));
+    if (strchr(secret->ptr, '\n'))
+        return oa_fail(error, OA_ERROR_INVALID, "%s has several lines: leave only the secret in it", path);
+    if (strstr(secret->ptr, NO_BREAK_SPACE) || strstr(secret->ptr, ZERO_WIDTH_SPACE))
+        return oa_fail(error, OA_ERROR_INVALID, "%s holds a no-break or zero-width space: remove it", path);
     return secret->len > 0 || oa_fail(error, OA_ERROR_INVALID, "%s is empty: put a secret in it, or delete it", path);
 }
 

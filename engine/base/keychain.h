@@ -4,7 +4,10 @@
 
 #include "oa/error.h"
 
-/* Without the white space around it. A missing key is OA_ERROR_NOT_FOUND; an empty one is OA_ERROR_INVALID. */
+/*
+ * Without the white space around it. A missing key is OA_ERROR_NOT_FOUND, and a file that is not one line of text is
+ * OA_ERROR_INVALID.
+ */
 bool keychain_get(const char *home, const char *name, oa_arena *arena, oa_str *secret, oa_error *error);
 
 bool keychain_set(const char *home, const char *name, oa_str secret, oa_error *error);

@@ -59,6 +59,8 @@ bool compiler_build(const compiler *self, oa_str source, compiled *out, oa_error
 {
     if (source.len > COMPILER_MAX_SOURCE)
         return oa_fail(error, OA_ERROR_TOO_LARGE, "a kernel's source may take %zu KiB", COMPILER_MAX_SOURCE >> 10);
+    if (oa_str_has_nul(source))
+        return oa_fail(error, OA_ERROR_INVALID, "the source holds a NUL, as UTF-16 does: save it as UTF-8");
     process_result result;
     if (!run_script(self, build_script, source, &result, error))
         return false;

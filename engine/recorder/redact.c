@@ -6,6 +6,7 @@
 #include "oa/file.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <ctype.h>
 #include <pcre2.h>
 #include <stdlib.h>
 
@@ -86,27 +87,31 @@ void redact_rules_free(redact_rules *rules)
     free(rules);
 }
 
-static oa_str cut_line(oa_str *rest)
+/* Taken for a part of the pattern, a comment would keep it from ever matching, and the secret would be stored. */
+static bool may_end_in_comment(oa_str line)
 {
-    size_t length = strcspn(rest->ptr, "\r\n");
-    oa_str line = oa_str_slice(*rest, 0, length);
-    *rest = oa_str_slice(*rest, length + (oa_str_starts_with(oa_cstr(rest->ptr + length), "\r\n") ? 2 : 1), rest->len);
-    return oa_str_trim(line);
+    for (size_t i = 1; i + 1 < line.len; i++)
+        if (line.ptr[i] == '#' && isblank((unsigned char)line.ptr[i - 1]) && isblank((unsigned char)line.ptr[i + 1]))
+            return !oa_str_starts_with(line, "(?x)");
+    return false;
+}
+
+static bool add_own_rule(redactor *self, oa_str line, oa_error *error)
+{
+    if (may_end_in_comment(line))
+        return oa_fail(error, OA_ERROR_INVALID, "give a comment a line of its own, or write \\# to match a #");
+    return add_rule(&self->own, line, PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, (secret_pattern){0}, error);
 }
 
 static bool load_own_rules(redactor *self, const char *home, oa_error *error)
 {
     const char *path = oa_str_format(&self->scratch, "%s/" REDACT_FILE, home).ptr;
-    oa_str text;
-    if (!oa_file_read(path, MAX_FILE_BYTES, &self->scratch, &text, error))
+    oa_str text, line;
+    if (!oa_file_read_text(path, MAX_FILE_BYTES, &self->scratch, &text, error))
         return error->kind == OA_ERROR_NOT_FOUND;
-    if (oa_str_has_nul(text) || !oa_utf8_is_valid(text))
-        return oa_fail(error, OA_ERROR_UNAVAILABLE, "%s must be saved as UTF-8", path);
-    text = oa_str_skip_bom(text);
-    for (int number = 1; text.len > 0; number++) {
-        oa_str line = cut_line(&text);
-        if (line.len > 0 && line.ptr[0] != '#' &&
-            !add_rule(&self->own, line, PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C, (secret_pattern){0}, error))
+    for (int number = 1; oa_str_split(&text, '\n', &line); number++) {
+        line = oa_str_trim(line);
+        if (line.len > 0 && line.ptr[0] != '#' && !add_own_rule(self, line, error))
             return oa_fail_context(error, "%s:%d", path, number);
     }
     return true;

@@ -46,6 +46,24 @@ bool oa_file_read(const char *path, size_t limit, oa_arena *arena, oa_str *conte
     return complete;
 }
 
+bool oa_file_read_text(const char *path, size_t limit, oa_arena *arena, oa_str *text, oa_error *error)
+{
+    oa_str saved;
+    if (!oa_file_read(path, limit, arena, &saved, error))
+        return false;
+    if (oa_str_has_nul(saved) || !oa_utf8_is_valid(saved))
+        return oa_fail(error, OA_ERROR_INVALID, "%s must be saved as UTF-8", path);
+    saved = oa_str_skip_bom(saved);
+
+    oa_buf plain = {.arena = arena};
+    oa_buf_reserve(&plain, saved.len);
+    for (size_t i = 0; i < saved.len; i++)
+        if (saved.ptr[i] != '\n' || i == 0 || saved.ptr[i - 1] != '\r')
+            plain.data[plain.len++] = saved.ptr[i] == '\r' ? '\n' : saved.ptr[i];
+    *text = oa_buf_str(&plain);
+    return true;
+}
+
 bool oa_file_write_fd(int fd, oa_str content)
 {
     while (content.len > 0) {

@@ -177,6 +177,28 @@ static const char *yajl_fault(yajl_handle yajl, oa_arena *arena)
     return fault;
 }
 
+/* What people get wrong when they type JSON, and yajl has no words for. NULL if it is something else. */
+static const char *slip_at(oa_str text, size_t at)
+{
+    oa_str rest = oa_str_slice(text, at, text.len);
+    if ((oa_str_starts_with(rest, "}") || oa_str_starts_with(rest, "]")) &&
+        oa_str_ends_with(oa_str_trim(oa_str_slice(text, 0, at)), ","))
+        return "a comma before the closing bracket";
+    static const struct {
+        const char *start;
+        const char *slip;
+    } slips[] = {
+        {"```", "a Markdown fence"},
+        {"'", "a single quote in place of \""},
+        {"\u201C", "a curly quote in place of \""},
+        {"\u00A0", "a no-break space"},
+    };
+    for (size_t i = 0; i < OA_COUNT(slips); i++)
+        if (oa_str_starts_with(rest, slips[i].start))
+            return slips[i].slip;
+    return NULL;
+}
+
 /* NULL on success, as oa_json_lint(). */
 static const char *run_yajl(parser *p, oa_str text, size_t *at)
 {
@@ -195,7 +217,9 @@ static const char *run_yajl(parser *p, oa_str text, size_t *at)
              yajl_complete_parse(yajl) == yajl_status_ok;
     const char *fault = NULL;
     if (!parsed)
-        fault = p->fault ? p->fault : *at == text.len ? "the text ends too soon" : yajl_fault(yajl, &p->scratch);
+        fault = p->fault ? p->fault : *at == text.len ? "the text ends too soon" : slip_at(text, *at);
+    if (!parsed && !fault)
+        fault = yajl_fault(yajl, &p->scratch);
     yajl_free(yajl);
     return fault;
 }

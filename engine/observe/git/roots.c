@@ -39,6 +39,8 @@ static bool complete(observe_root_list roots, oa_arena *arena, oa_error *error)
             return oa_fail(error, OA_ERROR_INVALID, "\"%s\" is not an absolute path", root->path.ptr);
         if (!root->name.ptr)
             root->name = name_of_folder(root->path, arena);
+        if (oa_str_has_nul(root->name))
+            return oa_fail(error, OA_ERROR_INVALID, "the name of %s holds a NUL", root->path.ptr);
         for (const observe_root *other = roots.items; other < root; other++) {
             if (oa_str_equal(other->path, root->path))
                 return oa_fail(error, OA_ERROR_INVALID, "%s is already enrolled, as %s", root->path.ptr,

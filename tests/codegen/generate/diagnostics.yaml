@@ -15,7 +15,16 @@
     api.yaml:2:5: error: mapping values are not allowed in this context; a no-break space on this line or the one before may be the cause
 - file: "{\"openapi\": \"3.1.0\",\n \"paths\": {\"a\" 1}}"
   says: |
-    api.yaml:2:16: error: did not find expected ',' or '}', while parsing a flow mapping that starts on line 2
+    api.yaml:2:16: error: did not find expected ',' or '}', while parsing a flow mapping that starts on line 2; it is also not valid JSON: object key and value must be separated by a colon (':') at line 2, column 16
+- file: "{\n  // ours\n  \"openapi\": \"3.1.0\"\n}\n"
+  says: |
+    api.yaml:3:12: error: did not find expected ',' or '}', while parsing a flow mapping that starts on line 1; it is also not valid JSON: probable comment found in input text, comments are not enabled at line 2, column 2
+- file: "// ours\n{\n  \"openapi\": \"3.1.0\"\n}\n"
+  says: |
+    api.yaml:3:12: error: mapping values are not allowed in this context; it is also not valid JSON: probable comment found in input text, comments are not enabled at line 1, column 1
+- file: "```yaml\nopenapi: 3.1.0\n```\n"
+  says: |
+    api.yaml:1:1: error: found character that cannot start any token, while scanning for the next token that starts on line 1; remove the Markdown fence
 - file: "openapi: 3.1.0\npaths: {}\npaths: {}\n"
   says: |
     api.yaml:3:1: error: the key "paths" is repeated

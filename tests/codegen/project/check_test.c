@@ -96,6 +96,16 @@ START_TEST(a_broken_contract_or_index_is_unusable)
     assert_contains(expect_status(2, check_sample()), "contracts/index.txt:2:1: error: only the word `locked`");
 }
 
+START_TEST(the_index_is_read_with_any_line_ends_but_not_empty)
+{
+    test_write_file("contracts/index.txt", "\xEF\xBB\xBF# Ours\r\r\nnotes notes.yaml frozen\r");
+    assert_contains(expect_status(2, check_sample()), "contracts/index.txt:3:1: error: only the word `locked`");
+    edit_file("contracts/index.txt", "frozen", "locked");
+    expect_status(0, check_sample());
+    test_write_file("contracts/index.txt", "# Ours\n");
+    assert_contains(expect_status(2, check_sample()), "contracts/index.txt:1:1: error: this lists no contract");
+}
+
 START_TEST(conifer_itself_agrees)
 {
     test_write_file("routes.txt", expect_status(0, test_run(BUILD_DIR "/conifer", "routes")));
@@ -111,6 +121,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_project_that_agrees_passes);
     tcase_add_test(tests, a_missing_file_fails);
     tcase_add_test(tests, a_broken_contract_or_index_is_unusable);
+    tcase_add_test(tests, the_index_is_read_with_any_line_ends_but_not_empty);
     tcase_add_test(test_case(suite, "conifer"), conifer_itself_agrees);
     return suite;
 }

@@ -82,6 +82,28 @@ START_TEST(a_key_saved_by_an_editor_is_read_but_an_empty_one_is_not)
 }
 END_TEST
 
+static const struct {
+    const char *saved;
+    const char *cause;
+} unusable_keys[] = {
+    {"\xFF\xFEs", "keys/upstream must be saved as UTF-8"},
+    {"# for work\nsesame\n", "keys/upstream has several lines"},
+    {"old\rsesame\r", "keys/upstream has several lines"},
+    {"sesame\u00A0\n", "keys/upstream holds a no-break or zero-width space"},
+    {"\u200Bsesame\n", "keys/upstream holds a no-break or zero-width space"},
+};
+
+START_TEST(a_key_that_could_never_match_is_named_and_kept)
+{
+    oa_str secret;
+    oa_error error;
+    test_write_file("keys/upstream", unusable_keys[_i].saved);
+    ck_assert(!keychain_ensure(".", "upstream", test_arena(), &secret, NULL, &error));
+    assert_contains(error.message, unusable_keys[_i].cause);
+    ck_assert_str_eq(test_read_file("keys/upstream"), unusable_keys[_i].saved);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("secret");
@@ -92,5 +114,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_key_is_made_once_and_kept_private);
     tcase_add_test(tests, a_key_is_replaced_and_removed);
     tcase_add_test(tests, a_key_saved_by_an_editor_is_read_but_an_empty_one_is_not);
+    tcase_add_loop_test(tests, a_key_that_could_never_match_is_named_and_kept, 0, OA_COUNT(unusable_keys));
     return suite;
 }

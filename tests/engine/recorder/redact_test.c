@@ -194,6 +194,18 @@ START_TEST(the_users_patterns_are_read_however_the_file_was_saved)
 }
 END_TEST
 
+START_TEST(a_comment_after_a_pattern_is_never_taken_for_a_part_of_it)
+{
+    oa_error error;
+    test_write_file(test_path(REDACT_FILE), "Zoë\nT-\\d+  # tickets\n");
+    ck_assert_ptr_null(try_redact("T-12", &error));
+    assert_contains(error.message, REDACT_FILE ":2: give a comment a line of its own");
+
+    test_write_file(test_path(REDACT_FILE), "order #\\d+\nroom \\# \\d+\n(?x) T-\\d+  # tickets\n");
+    ck_assert_str_eq(redacted("order #1, room # 2, T-3"), REDACTED ", " REDACTED ", " REDACTED);
+}
+END_TEST
+
 START_TEST(a_search_that_gives_up_fails_the_text)
 {
     oa_error error;
@@ -213,6 +225,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, prose_and_code_are_left_alone);
     tcase_add_test(tests, no_built_in_search_gives_up_on_a_large_and_repetitive_text);
     tcase_add_test(tests, the_users_patterns_are_read_however_the_file_was_saved);
+    tcase_add_test(tests, a_comment_after_a_pattern_is_never_taken_for_a_part_of_it);
     tcase_add_test(tests, a_search_that_gives_up_fails_the_text);
     return suite;
 }

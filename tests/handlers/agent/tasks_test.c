@@ -86,6 +86,8 @@ START_TEST(a_bad_request_starts_nothing)
     test_write_file(test_home_path("agents/wide.toml"), "grants = { exec = ['make'] }\n");
     ck_assert_str_eq(refused_at(JSON({"task": " \n"})), "/task");
     ck_assert_str_eq(refused_at(JSON({"task": "Hi", "agent": "ghost"})), "/agent");
+    assert_refused(test_post(host, TASKS, JSON({"task": "Hi", "agent": "ghost"})), 400,
+                             "/agent cannot be used: there is no agent named");
     ck_assert_str_eq(refused_at(JSON({"task": "Hi", "agent": ""})), "/agent");
     ck_assert_str_eq(refused_at(JSON({"task": "Hi", "agent": "wide"})), "/agent/grants/exec/0");
     ck_assert_str_eq(refused_at(JSON({"task": "Hi", "agent": "wide", "grants": {}})), "/agent/grants/exec/0");

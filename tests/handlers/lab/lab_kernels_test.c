@@ -102,6 +102,8 @@ END_TEST
 START_TEST(what_is_no_kernel_is_refused)
 {
     assert_refused(offer("empty", ""), 400, "CONIFER_KERNEL");
+    assert_refused(test_post(host, LAB "/kernels", "{\"name\": \"wide\", \"source\": \"/\\u0000*\\u0000\"}"), 400,
+                   "save it as UTF-8");
     assert_refused(offer("idle", replaced(stub_of("add"), ".run = run", ".run = 0")), 400, "`run`");
     assert_refused(offer("rope", replaced(stub_of("add"), "\"add\"", "\"rope\"")), 400, "no bindable op");
     assert_refused(offer("../up", stub_of("add")), 400, "name");

@@ -26,10 +26,19 @@ START_TEST(what_cannot_be_enrolled_is_refused_with_its_cause)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    const char *cause;
+} unusable_roots[] = {
+    {JSON({"roots": [{"path": "app"}]}), "not an absolute path"},
+     {JSON({"version": 2, "roots": {}}), "newer Conifer"},
+      {"{\"roots\": [{\"name\": \"app\\u0000\", \"path\": \"/app\"}]}", "the name of /app holds a NUL"},
+};
+
 START_TEST(a_roots_file_that_cannot_be_used_is_left_alone)
 {
-    const char *text = _i ? JSON({"version": 2, "roots": {}}) : JSON({"roots": [{"path": "app"}]});
-    const char *cause = _i ? "newer Conifer" : "not an absolute path";
+    const char *text = unusable_roots[_i].text;
+    const char *cause = unusable_roots[_i].cause;
     make_app();
     observe_start(NULL);
     test_write_file(test_home_path("observe-roots.json"), text);
@@ -77,7 +86,7 @@ Suite *test_suite(void)
     TCase *tests = scene_case(suite, "verbs");
     tcase_add_test(tests, repositories_are_enrolled_without_a_host);
     tcase_add_test(tests, what_cannot_be_enrolled_is_refused_with_its_cause);
-    tcase_add_loop_test(tests, a_roots_file_that_cannot_be_used_is_left_alone, 0, 2);
+    tcase_add_loop_test(tests, a_roots_file_that_cannot_be_used_is_left_alone, 0, OA_COUNT(unusable_roots));
     tcase_add_loop_test(tests, a_removed_repository_is_forgotten, 0, 2);
     tcase_add_test(tests, answers_are_tables_that_cannot_drive_the_terminal);
     return suite;

@@ -12,6 +12,9 @@ bool oa_file_read(const char *path, size_t limit, oa_arena *arena, oa_str *conte
 /* The same from a descriptor, which stays open. `name` is for errors. */
 bool oa_file_read_fd(int fd, const char *name, size_t limit, oa_arena *arena, oa_str *content, oa_error *error);
 
+/* The same for text that people type: it must be UTF-8, loses its byte order mark, and has LF for CRLF and for CR. */
+bool oa_file_read_text(const char *path, size_t limit, oa_arena *arena, oa_str *text, oa_error *error);
+
 /* Writes all of `content`, or fails with errno set. */
 bool oa_file_write_fd(int fd, oa_str content);
 
