@@ -1,7 +1,2 @@
-target_sources(handlers PRIVATE external_sessions.c)
-target_sources(handlers PRIVATE pending.c)
-target_sources(handlers PRIVATE sessions.c)
-target_sources(handlers PRIVATE tools.c)
-target_sources(handlers PRIVATE profiles.c tasks.c)
-target_sources(handlers PRIVATE run_control.c runs.c)
-target_sources(handlers PRIVATE workflows.c)
+target_sources(handlers PRIVATE
+    external_sessions.c pending.c profiles.c run_control.c runs.c sessions.c tasks.c tools.c workflows.c)

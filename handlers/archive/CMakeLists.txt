@@ -1,5 +1,4 @@
-target_sources(handlers PRIVATE refusal.c web_credential.c)
-target_sources(handlers PRIVATE intake.c)
+target_sources(handlers PRIVATE intake.c refusal.c web_credential.c)
 target_link_libraries(handlers PUBLIC archive_names intake_server)
 target_sources(handlers PRIVATE events.c health.c search.c sessions.c)
 target_link_libraries(handlers PUBLIC archive_views browse_server)

@@ -23,13 +23,9 @@ add_library(test_clock clock.c)
 target_link_libraries(test_clock PUBLIC test_main engine_base)
 
 add_library(test_host host.c host_contract.c host_reply.c host_request.c)
-target_link_libraries(test_host PUBLIC browse_types)
-target_link_libraries(test_host PUBLIC annotations_types units_types)
-target_link_libraries(test_host PUBLIC test_main control_types host_types search_types oa_client oa_server)
-target_link_libraries(test_host PUBLIC llamacpp_types observe_types ollama_types openai_types responses_types)
-target_link_libraries(test_host PUBLIC intake_types)
-target_link_libraries(test_host PUBLIC console_types)
-target_link_libraries(test_host PUBLIC canopy_types)
+target_link_libraries(test_host PUBLIC test_main oa_client oa_server
+    annotations_types browse_types canopy_types console_types control_types host_types intake_types llamacpp_types
+    observe_types ollama_types openai_types responses_types search_types units_types)
 target_compile_definitions(test_host PUBLIC CONIFER_PROGRAM="${PROJECT_BINARY_DIR}/conifer")
 add_dependencies(test_host conifer)
 

@@ -5,29 +5,15 @@ target_link_libraries(conifer PRIVATE handlers control_client host_client observ
 target_compile_options(conifer PRIVATE "$<$<C_COMPILER_ID:GNU>:-Wno-shadow;-Wshadow=local>")
 
 # The verbs.
-target_sources(conifer PRIVATE agents.c)
-target_sources(conifer PRIVATE archive.c)
-target_sources(conifer PRIVATE archive_import.c archive_sources.c)
-target_sources(conifer PRIVATE archive_assert.c archive_query.c archive_rows.c)
-target_sources(conifer PRIVATE canopy.c canopy_tasks.c leg.c)
+target_sources(conifer PRIVATE
+    agents.c archive.c archive_assert.c archive_import.c archive_query.c archive_rows.c archive_sources.c canopy.c
+    canopy_tasks.c leg.c)
 target_link_libraries(conifer PRIVATE canopy_client)
-target_sources(conifer PRIVATE flow.c flow_inputs.c flow_run.c flow_show.c flow_store.c)
-target_sources(conifer PRIVATE journal.c)
-target_sources(conifer PRIVATE lab.c lab_configs.c lab_parts.c)
-target_sources(conifer PRIVATE observe.c observe_ask.c)
-target_sources(conifer PRIVATE open.c)
-target_sources(conifer PRIVATE peers.c)
-target_sources(conifer PRIVATE pending.c review.c)
-target_sources(conifer PRIVATE proxy.c proxy_tokens.c record.c terms.c)
-target_sources(conifer PRIVATE pull.c progress_bar.c)
-target_sources(conifer PRIVATE recorder.c recorder_read.c since.c)
-target_sources(conifer PRIVATE routes.c)
-target_sources(conifer PRIVATE run.c turn.c)
-target_sources(conifer PRIVATE serve.c serve_flags.c stop_signals.c)
-target_sources(conifer PRIVATE sessions.c)
-target_sources(conifer PRIVATE token.c)
-target_sources(conifer PRIVATE version.c)
-target_sources(conifer PRIVATE archive_read.c archive_search.c)
+target_sources(conifer PRIVATE
+    archive_read.c archive_search.c flow.c flow_inputs.c flow_run.c flow_show.c flow_store.c journal.c lab.c
+    lab_configs.c lab_parts.c observe.c observe_ask.c open.c peers.c pending.c progress_bar.c proxy.c proxy_tokens.c
+    pull.c record.c recorder.c recorder_read.c review.c routes.c run.c serve.c serve_flags.c sessions.c since.c
+    stop_signals.c terms.c token.c turn.c version.c)
 target_link_libraries(conifer PRIVATE search_client)
 target_sources(conifer PRIVATE complete.c manual.c upkeep.c)
 target_link_libraries(conifer PRIVATE upkeep)
