@@ -11,6 +11,9 @@
 #define NEW_SESSION "new"
 
 #define MAX_BODY ((size_t)32 << 20)
+
+/* A body is large for its texts. One of tiny values would take 30 times its size in memory. */
+#define MAX_VALUES 1000000
 #define MAX_CLIENT_BYTES 200
 
 static int refuse_caller(oa_exchange *exchange, oa_error *error)
@@ -36,7 +39,7 @@ void inference_configure(void *context, const oa_operation *operation, oa_hooks 
 {
     (void)context;
     (void)operation;
-    *hooks = (oa_hooks){.check = check_session, .max_body = MAX_BODY, .any_media_type = true};
+    *hooks = (oa_hooks){.check = check_session, .max_body = MAX_BODY, .max_values = MAX_VALUES, .any_media_type = true};
 }
 
 oa_str inference_client_of(const oa_exchange *exchange)

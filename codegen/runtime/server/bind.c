@@ -66,7 +66,7 @@ static const oa_json *read_body(oa_input *input, oa_media media, oa_decoder *dec
     oa_str text = input->body.ptr ? input->body : OA_STR("");
     if (media == OA_MEDIA_JSON) {
         oa_error error;
-        input->json = oa_json_parse(text, input->arena, &error);
+        input->json = oa_json_parse_up_to(text, input->max_values ? input->max_values : SIZE_MAX, input->arena, &error);
         if (!input->json)
             oa_bind_refuse(decoder, oa_str_format(input->arena, "is %s", error.message));
         return input->json;

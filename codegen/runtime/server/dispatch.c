@@ -49,6 +49,7 @@ static void answer_routed(oa_exchange *exchange, const oa_mounted_route *mounted
     for (const char *const *name = mounted->hooks.comma_lists; name && *name; name++)
         oa_input_join_query(&exchange->input, *name);
     oa_error error;
+    exchange->input.max_values = mounted->hooks.max_values;
     void *args = oa_input_bind(&exchange->input, mounted->route->operation, !mounted->hooks.handler_validates, &error);
     if (!args)
         oa_refuse(exchange, 400, &error);

@@ -19,6 +19,7 @@ typedef struct oa_input {
     oa_pair_list query; /* decoded */
     oa_pair_list headers;
     oa_str body;
+    size_t max_values;   /* of a JSON body; 0 for any number */
     const oa_json *json; /* set by binding a JSON body */
 } oa_input;
 

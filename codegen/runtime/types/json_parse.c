@@ -27,6 +27,8 @@ typedef struct parser {
     } children;
     frame *frames; /* OA_JSON_MAX_DEPTH of them */
     size_t depth;
+    size_t values;
+    size_t max_values;
     oa_str key;        /* of the value that comes next */
     const char *fault; /* why a callback stopped the parse */
 } parser;
@@ -37,19 +39,25 @@ static inline oa_json *add_value(parser *p, oa_json_kind kind)
     bool fits = p->children.count < p->children.capacity;
     oa_json_member *child = fits ? &p->children.items[p->children.count++] : OA_PUSH(&p->scratch, &p->children);
     *child = (oa_json_member){.key = p->key, .value.kind = kind};
+    p->values++;
     return &child->value;
+}
+
+static inline bool may_go_on(const parser *p)
+{
+    return p->values <= p->max_values;
 }
 
 static int on_null(void *context)
 {
     add_value(context, OA_JSON_NULL);
-    return true;
+    return may_go_on(context);
 }
 
 static int on_boolean(void *context, int value)
 {
     add_value(context, OA_JSON_BOOL)->boolean = value;
-    return true;
+    return may_go_on(context);
 }
 
 /* The raw callback, since yajl's own integers refuse INT64_MIN and anything larger. */
@@ -57,7 +65,7 @@ static int on_number(void *context, const char *text, size_t length)
 {
     parser *p = context;
     *add_value(p, OA_JSON_NUMBER) = oa_json_read_number((oa_str){text, length}, p->arena);
-    return true;
+    return may_go_on(p);
 }
 
 /* A string without escapes stays where it is, with a NUL over its closing quote. yajl holds any other in a buffer. */
@@ -73,7 +81,7 @@ static inline oa_str keep_string(parser *p, const unsigned char *text, size_t le
 static int on_string(void *context, const unsigned char *text, size_t length)
 {
     add_value(context, OA_JSON_STRING)->string = keep_string(context, text, length);
-    return true;
+    return may_go_on(context);
 }
 
 static int on_key(void *context, const unsigned char *text, size_t length)
@@ -113,7 +121,7 @@ static int on_close_array(void *context)
     for (size_t i = 0; i < count; i++)
         items[i] = children[i].value;
     add_value(p, OA_JSON_ARRAY)->array = (oa_json_array){items, count};
-    return true;
+    return may_go_on(p);
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -147,7 +155,7 @@ static int on_close_object(void *context)
         return false;
     }
     add_value(p, OA_JSON_OBJECT)->object = (oa_json_object){members, count};
-    return true;
+    return may_go_on(p);
 }
 
 static const yajl_callbacks callbacks = {
@@ -236,17 +244,27 @@ static void report(const char *fault, oa_str before, oa_error *error)
 
 const oa_json *oa_json_parse(oa_str text, oa_arena *arena, oa_error *error)
 {
+    return oa_json_parse_up_to(text, SIZE_MAX, arena, error);
+}
+
+const oa_json *oa_json_parse_up_to(oa_str text, size_t max_values, oa_arena *arena, oa_error *error)
+{
     text = text.ptr ? oa_str_skip_bom(text) : OA_STR("");
     frame frames[OA_JSON_MAX_DEPTH];
     oa_json_member first_children[FIRST_CHILDREN];
-    parser p = {.arena = arena, .children = {.items = first_children, .capacity = FIRST_CHILDREN}, .frames = frames};
+    parser p = {.arena = arena,
+                .children = {.items = first_children, .capacity = FIRST_CHILDREN},
+                .frames = frames,
+                .max_values = max_values};
     size_t at;
     const char *fault = oa_json_lint(text, &at);
     if (!fault)
         fault = run_yajl(&p, text, &at);
 
     const oa_json *root = NULL;
-    if (fault)
+    if (!may_go_on(&p))
+        oa_error_set(error, OA_ERROR_TOO_LARGE, "JSON of more than %zu values", max_values);
+    else if (fault)
         report(fault, oa_str_slice(text, 0, at), error);
     else
         root = oa_arena_copy(arena, &p.children.items[0].value, sizeof *root);

@@ -69,6 +69,9 @@ typedef struct oa_json_list {
  */
 const oa_json *oa_json_parse(oa_str text, oa_arena *arena, oa_error *error);
 
+/* The same, but it stops with OA_ERROR_TOO_LARGE past `max_values`, at any depth. Each takes some 100 bytes to read. */
+const oa_json *oa_json_parse_up_to(oa_str text, size_t max_values, oa_arena *arena, oa_error *error);
+
 /* The value of a number that is already known to follow JSON's grammar. */
 oa_json oa_json_read_number(oa_str text, oa_arena *arena);
 

@@ -38,6 +38,7 @@ typedef int (*oa_refusal_writer)(oa_exchange *exchange, int status, const oa_err
 typedef struct oa_hooks {
     int (*check)(oa_exchange *exchange); /* after the gate, before the parameters and the body are read */
     size_t max_body;                     /* in place of the server's */
+    size_t max_values;                   /* that a JSON body may hold, at any depth; more is a 400 */
     oa_refusal_writer refuse;            /* in place of the server's, for violations and every other refusal */
     bool handler_validates;              /* the body is parsed but not bound: see oa_exchange_json() */
     bool any_media_type;                 /* the body is read whatever its Content-Type says, with no 415 */

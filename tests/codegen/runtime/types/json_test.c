@@ -112,6 +112,18 @@ START_TEST(nesting_stops_at_the_limit)
 }
 END_TEST
 
+START_TEST(values_stop_at_a_given_limit)
+{
+    oa_error error;
+    oa_str seven = OA_STR(JSON({"a": [null, true, 1, "s"], "b": {}}));
+    ck_assert_ptr_nonnull(oa_json_parse_up_to(seven, 7, test_arena(), &error));
+    for (size_t limit = 0; limit < 7; limit++) {
+        ck_assert_ptr_null(oa_json_parse_up_to(seven, limit, test_arena(), &error));
+        ck_assert_int_eq(error.kind, OA_ERROR_TOO_LARGE);
+    }
+}
+END_TEST
+
 START_TEST(a_large_object_keeps_its_order_and_refuses_a_repeat)
 {
     oa_buf text = {.arena = test_arena()};
@@ -158,6 +170,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, strings_end_in_a_nul_and_outlive_the_text);
     tcase_add_test(tests, decimals_are_read_as_strtod_reads_them);
     tcase_add_test(tests, nesting_stops_at_the_limit);
+    tcase_add_test(tests, values_stop_at_a_given_limit);
     tcase_add_test(tests, a_large_object_keeps_its_order_and_refuses_a_repeat);
     tcase_add_test(tests, the_writer_gives_valid_json_for_anything);
     tcase_add_test(tests, equality_ignores_order_and_spelling);
