@@ -12,6 +12,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -29,6 +30,7 @@ enum {
 typedef struct kept_process {
     process process;
     pthread_t keeper;
+    sem_t forked;                   /* the keeper has set the pid */
     const process_command *command; /* until it has started */
     int child_ends[CHILD_FD_COUNT]; /* by the number that each gets in the child, or -1 */
     int report;
@@ -115,6 +117,7 @@ static void *keep(void *argument)
         abort();
     self->process.pid = pid;
     close_child_ends(self);
+    sem_post(&self->forked);
 
     if (pid > 0) {
         waitid(P_PID, (id_t)pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
@@ -130,7 +133,10 @@ static bool start_keeper(kept_process *self)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    sem_init(&self->forked, 0, 0);
     int cause = pthread_create(&self->keeper, NULL, keep, self);
+    if (cause == 0)
+        TEMP_FAILURE_RETRY(sem_wait(&self->forked));
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = cause;
     return cause == 0;
