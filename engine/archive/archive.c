@@ -38,6 +38,7 @@ static bool open_writer(archive *self, archive_file file, oa_error *error)
     if (!create_private(writer->path, error))
         return false;
     sql *db = writer->db = sql_connect(writer->path, SQLITE_OPEN_READWRITE);
+    db->is_rebuildable = file == ARCHIVE_CACHE;
     sqlite3_busy_timeout(db->handle, WRITER_PATIENCE_MS);
     archive_enter_turnstile(self, file); /* SQLite does not wait when two set the journal's mode at once */
     sql_script(db, files[file].settings);
@@ -59,6 +60,10 @@ archive *archive_open(const char *home, wall_clock *clock, oa_error *error)
         pthread_mutex_init(&self->writers[file].turnstile, NULL);
         pthread_mutex_init(&self->writers[file].lock, NULL);
     }
+
+    self->all_paths = oa_str_format(&self->arena, "%s, %s or %s", archive_path(self, ARCHIVE_MAIN),
+                                    files[ARCHIVE_USER].name, files[ARCHIVE_CACHE].name)
+                          .ptr;
 
     bool opened = archive_open_lock_file(self, home, error);
     for (archive_file file = 0; opened && file < ARCHIVE_FILE_COUNT; file++)
@@ -98,6 +103,7 @@ wall_clock *archive_clock(const archive *self)
 static sql *open_reader(const archive *self)
 {
     sql *db = sql_connect(archive_path(self, ARCHIVE_MAIN), SQLITE_OPEN_READONLY);
+    db->path = self->all_paths;
     archive_add_tokenizer(db);
     archive_add_contains(db);
     sql_run(db, "ATTACH ? AS user", archive_path(self, ARCHIVE_USER));

@@ -18,6 +18,7 @@ struct archive {
     oa_arena arena;
     wall_clock *clock;
     archive_writer writers[ARCHIVE_FILE_COUNT];
+    const char *all_paths; /* for a reader's errors: SQLite does not say which of its files failed */
 
     readers readers;
 

@@ -11,6 +11,7 @@
 struct sql {
     sqlite3 *handle;
     const char *path;
+    bool is_rebuildable;     /* so that deleting it mends any damage */
     struct journal *journal; /* that lent it out */
     struct sql *next_idle;
     oa_error error;                /* the first of this transaction */

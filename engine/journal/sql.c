@@ -2,6 +2,7 @@
 #include "engine/journal/connection.h"
 #include "engine/journal/sql_draft.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 /* Only another program, such as the sqlite3 shell, can hold a lock that we wait for. */
@@ -43,13 +44,28 @@ bool sql_is_sound(const sql *db, oa_error *error)
     return !sql_failed(db);
 }
 
+/* SQLite's own words leave out the system's reason, and do not say that a file is damaged. */
+static bool explain(sql *db, int status)
+{
+    const char *words = sqlite3_errmsg(db->handle);
+    int cause = sqlite3_system_errno(db->handle);
+    if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB)
+        return sql_fail(db, OA_ERROR_INTERNAL, "%s is damaged: %s%s", db->path, words,
+                        db->is_rebuildable ? "; stop the Host and delete it" : "");
+    if (status == SQLITE_FULL)
+        return sql_fail(db, OA_ERROR_INTERNAL, "cannot write %s: %s", db->path, strerror(ENOSPC));
+    if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0)
+        return sql_fail(db, OA_ERROR_INTERNAL, "%s: %s: %s", db->path, words, strerror(cause));
+    return sql_fail(db, OA_ERROR_INTERNAL, "%s: %s", db->path, words);
+}
+
 static bool check(sql *db, int status)
 {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
         return true;
     if (status == SQLITE_INTERRUPT && db->deadline)
         return sql_fail(db, OA_ERROR_CANCELLED, "the query ran past its deadline: narrow it with more filters");
-    return sql_fail(db, OA_ERROR_INTERNAL, "%s: %s", db->path, sqlite3_errmsg(db->handle));
+    return explain(db, status);
 }
 
 sql *sql_connect(const char *path, int flags)

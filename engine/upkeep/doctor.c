@@ -1,10 +1,12 @@
 #include "engine/upkeep/doctor.h"
 
 #include "engine/agent/agents.h"
+#include "engine/canopy/instances.h"
 #include "engine/config/address.h"
 #include "engine/config/config.h"
 #include "engine/model/local/launch.h"
 #include "engine/model/pull/library.h"
+#include "engine/observe/git/roots.h"
 #include "engine/upkeep/stores.h"
 #include "engine/workflow/ensemble/store.h"
 
@@ -101,6 +103,14 @@ static void check_ensembles(visit *self)
     ensembles_close(store);
 }
 
+static void check_lists(visit *self)
+{
+    canopy_registry instances;
+    observe_root_list roots;
+    require(self, "canopy", UPKEEP_VERDICT_FAILURE, instances_read(self->home, self->arena, &instances, &self->error));
+    require(self, "observe", UPKEEP_VERDICT_FAILURE, roots_load(self->home, self->arena, &roots, &self->error));
+}
+
 static void check_home(visit *self)
 {
     struct statvfs disk;
@@ -117,6 +127,7 @@ static void check_home(visit *self)
          "%s, with %" PRIu64 " MiB free", self->home, free_mib);
     check_privacy(self, "home", self->home, "700");
     check_files(self);
+    check_lists(self);
     if (has_folder(self, "agents"))
         check_agents(self);
     if (has_folder(self, "ensembles"))

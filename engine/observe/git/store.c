@@ -40,24 +40,31 @@ static size_t read_format(sql *db)
     return format;
 }
 
-static sql *abandon(sql *db, oa_error *error)
+static sql *connect_to(const char *path, int flags)
 {
-    if (error->kind == OA_ERROR_INTERNAL)
-        oa_error_set(error, error->kind, "%s; if it is damaged, stop the Host and delete it", error->message);
+    sql *db = sql_connect(path, flags);
+    db->is_rebuildable = true;
+    return db;
+}
+
+static sql *abandon(sql *db)
+{
     sql_disconnect(db);
     return NULL;
 }
 
 sql *git_store_open_writer(const char *path, oa_error *error)
 {
-    sql *db = sql_connect(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    sql *db = connect_to(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     size_t format = read_format(db);
-    sql_script(db, "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+    if (format == 0)
+        sql_script(db, "PRAGMA auto_vacuum = FULL"); /* which writes, even to a damaged file */
+    sql_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                    "PRAGMA journal_size_limit = 4194304; PRAGMA cache_size = -16384");
     git_store_begin(db);
     for (; format < OA_COUNT(migrations); format++)
         sql_script(db, migrations[format]);
-    return git_store_end(db, true, error) ? db : abandon(db, error);
+    return git_store_end(db, true, error) ? db : abandon(db);
 }
 
 sql *git_store_open_reader(const char *path, oa_error *error)
@@ -66,11 +73,11 @@ sql *git_store_open_reader(const char *path, oa_error *error)
         oa_error_set_errno(error, "cannot open %s", path);
         return NULL;
     }
-    sql *db = sql_connect(path, SQLITE_OPEN_READONLY);
+    sql *db = connect_to(path, SQLITE_OPEN_READONLY);
     sql_script(db, "BEGIN");
     if (read_format(db) < OA_COUNT(migrations))
         sql_fail(db, OA_ERROR_NOT_FOUND, "%s is not ready", path);
-    return sql_settle(db, error) ? db : abandon(db, error);
+    return sql_settle(db, error) ? db : abandon(db);
 }
 
 void git_store_begin(sql *db)

@@ -141,7 +141,7 @@ START_TEST(a_file_that_is_no_database_is_named_and_kept)
 {
     test_write_file("other/journal.db", "Dear diary, today I was mistaken for a database.");
     ck_assert_ptr_null(journal_open("other", &now, &error));
-    assert_contains(error.message, "other/journal.db: file is not a database");
+    assert_contains(error.message, "other/journal.db is damaged: file is not a database");
     assert_contains(test_read_file("other/journal.db"), "Dear diary");
 }
 END_TEST
