@@ -8,6 +8,7 @@
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -19,20 +20,23 @@ typedef struct connection {
     pthread_t thread;
     int fd;
     oa_arena arena; /* its thread's own */
+    atomic_bool is_over;
+    struct connection *next;
+} connection;
+
+/* A chat request, which outlives its connection. */
+typedef struct exchange {
     oa_str head;
     oa_str body;
     bool held;
     bool ended;
     bool hung_up;
-} connection;
-
-typedef struct connection_list {
-    OA_LIST_OF(connection *);
-} connection_list;
+} exchange;
 
 struct scripted_model {
     int listener;
     pthread_t acceptor;
+    connection *connections; /* the acceptor's own, until it is joined */
     const char *url;
 
     pthread_mutex_t lock; /* guards the rest */
@@ -42,9 +46,10 @@ struct scripted_model {
         OA_LIST_OF(scripted_reply *); /* NULL once used */
     } replies;
     scripted_reply listing;
-    connection_list connections;
-    connection_list requests; /* the connections that asked for a chat */
-    size_t early_releases;    /* those that found no reply held */
+    struct {
+        OA_LIST_OF(exchange *);
+    } requests;
+    size_t early_releases; /* those that found no reply held */
 };
 
 static const scripted_reply no_reply = {.status = 500, .error = "the scripted model has no reply queued"};
@@ -64,49 +69,51 @@ static scripted_reply take_reply(scripted_model *server, oa_str body)
 }
 
 /* False if the client hangs up first. */
-static bool wait_for_release(connection *client)
+static bool wait_for_release(const connection *client, const exchange *chat)
 {
     scripted_model *server = client->server;
     struct pollfd hang_up = {.fd = client->fd, .events = POLLRDHUP};
     bool released = false;
     while (!released && poll(&hang_up, 1, HOLD_POLL_MS) <= 0) {
         pthread_mutex_lock(&server->lock);
-        released = !client->held;
+        released = !chat->held;
         pthread_mutex_unlock(&server->lock);
     }
     return released;
 }
 
-static void serve_chat(connection *client)
+static void serve_chat(connection *client, oa_str head, oa_str body)
 {
     scripted_model *server = client->server;
     pthread_mutex_lock(&server->lock);
     size_t number = server->requests.count;
-    OA_APPEND(&server->arena, &server->requests, client);
-    scripted_reply reply = take_reply(server, client->body);
+    exchange *chat = OA_NEW(&server->arena, exchange);
+    *chat = (exchange){.head = oa_str_copy(&server->arena, head), .body = oa_str_copy(&server->arena, body)};
+    OA_APPEND(&server->arena, &server->requests, chat);
+    scripted_reply reply = take_reply(server, body);
     if (reply.held && server->early_releases > 0)
         server->early_releases--;
     else
-        client->held = reply.held;
+        chat->held = reply.held;
     pthread_cond_broadcast(&server->changed);
     pthread_mutex_unlock(&server->lock);
 
     scripted_wire_begin(client->fd, &reply, &client->arena);
-    bool hung_up = reply.held && !wait_for_release(client);
+    bool hung_up = reply.held && !wait_for_release(client, chat);
     scripted_wire_end(client->fd, &reply, number, &client->arena);
 
     pthread_mutex_lock(&server->lock);
-    client->held = false;
-    client->hung_up = hung_up;
-    client->ended = true;
+    chat->held = false;
+    chat->hung_up = hung_up;
+    chat->ended = true;
     pthread_cond_broadcast(&server->changed);
     pthread_mutex_unlock(&server->lock);
 }
 
-static void serve_other(connection *client)
+static void serve_other(connection *client, oa_str head)
 {
     pthread_mutex_lock(&client->server->lock);
-    scripted_reply reply = oa_str_starts_with(client->head, "GET /v1/models ") ? client->server->listing : no_route;
+    scripted_reply reply = oa_str_starts_with(head, "GET /v1/models ") ? client->server->listing : no_route;
     pthread_mutex_unlock(&client->server->lock);
     scripted_wire_begin(client->fd, &reply, &client->arena);
     scripted_wire_end(client->fd, &reply, 0, &client->arena);
@@ -115,16 +122,34 @@ static void serve_other(connection *client)
 static void *serve(void *argument)
 {
     connection *client = argument;
-    if (scripted_wire_read(client->fd, &client->arena, &client->head, &client->body)) {
-        if (oa_str_starts_with(client->head, "POST /v1/chat/completions ") ||
-            oa_str_starts_with(client->head, "POST /v1/responses ") ||
-            oa_str_starts_with(client->head, "POST /v1/messages"))
-            serve_chat(client);
+    oa_str head, body;
+    if (scripted_wire_read(client->fd, &client->arena, &head, &body)) {
+        if (oa_str_starts_with(head, "POST /v1/chat/completions ") || oa_str_starts_with(head, "POST /v1/responses ") ||
+            oa_str_starts_with(head, "POST /v1/messages"))
+            serve_chat(client, head, body);
         else
-            serve_other(client);
+            serve_other(client, head);
     }
     shutdown(client->fd, SHUT_RDWR);
+    client->is_over = true;
     return NULL;
+}
+
+/* Frees the connections that are over, or ends them all. */
+static void reap(scripted_model *server, bool all)
+{
+    for (connection **link = &server->connections, *client; (client = *link);) {
+        if (!all && !client->is_over) {
+            link = &client->next;
+            continue;
+        }
+        *link = client->next;
+        shutdown(client->fd, SHUT_RDWR);
+        pthread_join(client->thread, NULL);
+        close(client->fd);
+        oa_arena arena = client->arena;
+        oa_arena_free(&arena);
+    }
 }
 
 static void *accept_all(void *argument)
@@ -137,12 +162,12 @@ static void *accept_all(void *argument)
         if (fd < 0)
             return NULL;
         setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-        pthread_mutex_lock(&server->lock);
-        connection *client = OA_NEW(&server->arena, connection);
-        *client = (connection){.server = server, .fd = fd};
-        OA_APPEND(&server->arena, &server->connections, client);
+        reap(server, false);
+        oa_arena arena = {0};
+        connection *client = OA_NEW(&arena, connection);
+        *client = (connection){.server = server, .fd = fd, .arena = arena, .next = server->connections};
+        server->connections = client;
         pthread_create(&client->thread, NULL, serve, client);
-        pthread_mutex_unlock(&server->lock);
     }
 }
 
@@ -172,13 +197,7 @@ void scripted_model_stop(scripted_model *server)
     shutdown(server->listener, SHUT_RDWR);
     pthread_join(server->acceptor, NULL);
     close(server->listener);
-    for (size_t i = 0; i < server->connections.count; i++) {
-        connection *client = server->connections.items[i];
-        shutdown(client->fd, SHUT_RDWR);
-        pthread_join(client->thread, NULL);
-        close(client->fd);
-        oa_arena_free(&client->arena);
-    }
+    reap(server, true);
     oa_arena arena = server->arena;
     oa_arena_free(&arena);
 }
@@ -254,18 +273,18 @@ size_t scripted_model_request_count(scripted_model *server)
     return count;
 }
 
-static const connection *wait_for_request(scripted_model *server, size_t number, bool to_end)
+static const exchange *wait_for_request(scripted_model *server, size_t number, bool to_end)
 {
     struct timespec deadline = {.tv_sec = time(NULL) + PATIENCE_SECONDS};
-    const connection *client = NULL;
+    const exchange *chat = NULL;
     pthread_mutex_lock(&server->lock);
     do {
         if (number < server->requests.count && (!to_end || server->requests.items[number]->ended))
-            client = server->requests.items[number];
-    } while (!client && pthread_cond_timedwait(&server->changed, &server->lock, &deadline) == 0);
+            chat = server->requests.items[number];
+    } while (!chat && pthread_cond_timedwait(&server->changed, &server->lock, &deadline) == 0);
     pthread_mutex_unlock(&server->lock);
-    ck_assert_msg(client, "request %zu to the scripted model never %s", number, to_end ? "ended" : "came");
-    return client;
+    ck_assert_msg(chat, "request %zu to the scripted model never %s", number, to_end ? "ended" : "came");
+    return chat;
 }
 
 const char *scripted_model_request_text(scripted_model *server, size_t number)
