@@ -6,7 +6,7 @@
 
 #define LOOKS_IN_A_ROW 8
 
-/* No list here grows with history, since a longer reply rightly takes more memory. */
+/* None of these reads more as history grows, which would rightly take more memory. */
 void errand_look(client *self)
 {
     static const char *const paths[] = {
@@ -28,7 +28,6 @@ void errand_look(client *self)
         "/recorder/v1/racks",
         "/canopy/v1/instances",
         "/healthz/live",
-        "/api/status",
         "/api/read-view-profiles",
     };
     for (int i = 0; i < LOOKS_IN_A_ROW; i++)
