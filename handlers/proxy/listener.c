@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define MAX_CALL_BODY ((size_t)32 << 20)
+#define MAX_CALL_VALUES 1000000
 #define MAX_CONNECTIONS 256
 
 static bool is_model_route(const oa_exchange *exchange)
@@ -83,8 +84,10 @@ static int admit(oa_exchange *exchange)
 static void configure(void *context, const oa_operation *operation, oa_hooks *hooks)
 {
     (void)context;
-    if (oa_str_starts_with(oa_cstr(operation->path), "/v1/"))
+    if (oa_str_starts_with(oa_cstr(operation->path), "/v1/")) {
         hooks->max_body = MAX_CALL_BODY;
+        hooks->max_values = MAX_CALL_VALUES;
+    }
 }
 
 const oa_mount proxy_mount = {.table = &proxy_routes, .configure = configure};

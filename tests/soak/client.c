@@ -64,6 +64,12 @@ static bool read_file(client *self, const call *request, oa_http_reply *reply, o
     return reply->status == 404 || oa_file_read(path, OA_HTTP_DEFAULT_MAX_BODY, &self->arena, &reply->body, error);
 }
 
+static bool hang_up(void *context, oa_str bytes, oa_error *error)
+{
+    (void)context, (void)bytes;
+    return oa_fail(error, OA_ERROR_CANCELLED, "hung up");
+}
+
 static bool send_request(client *self, const call *request, oa_http_reply *reply, oa_error *error)
 {
     const site *place = self->site;
@@ -84,7 +90,12 @@ static bool send_request(client *self, const call *request, oa_http_reply *reply
     if (request->header.name.ptr)
         OA_APPEND(&self->arena, &http.headers, request->header);
     self->requests += request->to != TO_PROXY;
-    return oa_http_send(self->http, &http, &self->arena, reply, error);
+    if (request->hangs_up)
+        http.on_body = hang_up;
+    if (oa_http_send(self->http, &http, &self->arena, reply, error))
+        return true;
+    reply->body = no_reply.body;
+    return error->kind == OA_ERROR_CANCELLED;
 }
 
 oa_http_reply client_ask(client *self, call request)

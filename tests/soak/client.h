@@ -30,6 +30,7 @@ typedef struct call {
     const char *token;        /* default: the Host's */
     oa_http_header header;
     listener to;
+    bool hangs_up; /* at the first bytes of the reply's body */
 
     int status;        /* default: 200 */
     const char *holds; /* a text that the reply must have */

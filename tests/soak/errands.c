@@ -16,6 +16,7 @@ const errand errands[] = {
     ERRAND(session, 20),
     ERRAND(look, 200),
     ERRAND(blunder, 100),
+    ERRAND(hang_up, 15, .needs = SITE_SCRIPTED),
     ERRAND(peer, 10),
     ERRAND(chat, 40, .needs = SITE_SCRIPTED),
     ERRAND(store_session, 10, .needs = SITE_SCRIPTED),

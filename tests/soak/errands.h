@@ -24,8 +24,8 @@ errand_function errand_task, errand_change, errand_agent_file, errand_ensemble_f
     errand_session;
 
 /* errands_host.c */
-errand_function errand_look, errand_blunder, errand_peer, errand_chat, errand_store_session, errand_completion,
-    errand_kernel, errand_proxy_call, errand_leg;
+errand_function errand_look, errand_blunder, errand_hang_up, errand_peer, errand_chat, errand_store_session,
+    errand_completion, errand_kernel, errand_proxy_call, errand_leg;
 
 /* errands_stores.c */
 errand_function errand_record, errand_purge, errand_commit, errand_query, errand_import, errand_note, errand_search;

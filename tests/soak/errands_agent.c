@@ -28,8 +28,9 @@ void errand_task(client *self)
         {"read_file", JSON({"path": "leg/notes.txt"})}, {"search", JSON({"path": "leg", "pattern": "heron"})},
                                                          {"observe_question", JSON({"name": "team_activity"})},
                                                           {"archive_search", JSON({"query": "weir"})},
-                                                           {"read_file", JSON({"path": "../beyond"})},
-                                                           };
+                                                           {"run_command", JSON({"argv": ["true"]})},
+                                                            {"read_file", JSON({"path": "../beyond"})},
+                                                            };
     const scripted_call *chosen = &calls[client_draw(self, OA_COUNT(calls))];
     oa_http_reply reply = run_task(self, chosen->name, chosen->arguments);
     ask(self, "GET", client_format(self, AGENT "/tasks/%s", client_member(self, reply, "task_id")), .holds = DONE);

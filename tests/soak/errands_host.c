@@ -52,6 +52,22 @@ void errand_blunder(client *self)
     client_ask(self, blunders[client_draw(self, OA_COUNT(blunders))]);
 }
 
+void errand_hang_up(client *self)
+{
+    static const call streams[] = {
+        {.method = "POST", .path = "/agent/v1/tasks", .body = "{\"task\": \"" ENDLESS "\"}"},
+        {.method = "POST",
+         .path = "/v1/responses",
+         .body = "{\"model\": \"m\", \"stream\": true, \"input\": \"" ENDLESS "\"}"},
+        {.method = "POST",
+         .path = "/agent/v1/workflows/save/runs",
+         .body = JSON({"input": "left"}), .or_status = 409}, {.method = "GET", .path = "/api/events", .to = TO_CONTROL},
+        };
+    call stream = streams[client_draw(self, OA_COUNT(streams))];
+    stream.hangs_up = true;
+    client_ask(self, stream);
+}
+
 void errand_peer(client *self)
 {
     const char *name = client_name(self);

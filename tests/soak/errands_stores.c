@@ -102,8 +102,8 @@ static void import(client *self, const char *session)
 /* Without promises a few sessions do. Searching ever more would fill page caches, in which a leak could hide. */
 void errand_import(client *self)
 {
-    const char *session = self->takes_promises ? client_name(self)
-                                               : client_format(self, "c%ds%zux", self->number, client_draw(self, 16));
+    const char *session =
+        self->takes_promises ? client_name(self) : client_format(self, "c%ds%zux", self->number, client_draw(self, 16));
     import(self, session);
     call search = {.method = "GET",
                    .path = client_format(self, "/api/sessions?query=%s", session),

@@ -11,7 +11,7 @@ static void write_files(void)
 {
     test_write_file(test_home_path("config.toml"), "[serve]\nenable_all = true\nsweep = true\n"
                                                    "max_external_sessions = 10000\n"
-                                                   "grant = ['observe:git', 'archive:search']\n"
+                                                   "grant = ['observe:git', 'archive:search', 'exec:true']\n"
                                                    "[recorder]\nmin_free_bytes = 0\n");
     test_write_file(test_home_path("ensembles/ask.toml"),
                     ENSEMBLE("ask") "[[step]]\nid = 'form'\n"
@@ -39,6 +39,7 @@ static scripted_model *start_model(void)
     scripted_model *model = scripted_model_start();
     scripted_model_reply(model, .when = "\"role\":\"tool\"", .text = DONE, .repeats = true);
     scripted_model_reply(model, .when = GREETING, .text = GREETED " to you", .repeats = true);
+    scripted_model_reply(model, .when = ENDLESS, .text = "Once upon", .held = true, .repeats = true);
     return model;
 }
 

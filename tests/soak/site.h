@@ -11,6 +11,9 @@
 #define GREETED "Hello"
 #define DONE "Done."
 
+/* It begins to answer this, and never ends. */
+#define ENDLESS "Go on for ever"
+
 /* What a site has, and so what an errand may need. */
 typedef enum site_feature {
     SITE_SCRIPTED = 1 << 0, /* the Host's model is the scripted one */

@@ -95,6 +95,8 @@ START_TEST(a_write_is_refused_and_heals)
     const char *fault = write_until_refused(crowd, writes[_i].write, filler);
     assert_contains(fault, writes[_i].file);
     assert_contains(fault, "No space left on device");
+    if (writes[_i].write == errand_import)
+        assert_contains(fault, "\"sessions_added\":0");
     ck_assert_pstr_eq(load_try(crowd, errand_look), NULL);
 
     ck_assert_int_eq(unlink(filler), 0);

@@ -22,6 +22,7 @@ sql *batch_db(batch *self)
     self->began_at = clock_steady();
     self->bytes = 0;
     self->has_changed = false;
+    self->before = *self->report;
     sql_run(self->db, "CREATE TEMP TABLE IF NOT EXISTS unindexed (session INTEGER PRIMARY KEY, first_block INTEGER)");
     return self->db;
 }
@@ -40,11 +41,19 @@ static void index_blocks(sql *db)
     sql_run(db, "DELETE FROM temp.unindexed");
 }
 
+static void take_back_counts(batch *self)
+{
+    self->report->sessions_added = self->before.sessions_added;
+    self->report->sessions_updated = self->before.sessions_updated;
+    self->report->messages = self->before.messages;
+}
+
 static void end_transaction(batch *self)
 {
     if (self->db && self->has_changed) {
         index_blocks(self->db);
-        archive_end(self->store, self->db, &self->error);
+        if (!archive_end(self->store, self->db, &self->error))
+            take_back_counts(self);
     } else if (self->db) {
         archive_end_quietly(self->store, self->db, &self->error);
     }

@@ -35,6 +35,7 @@ typedef struct batch {
 
     oa_arena *arena; /* the report's */
     intake_report *report;
+    intake_report before; /* as it stood when this transaction began */
     import_progress progress;
     int64_t done_bytes; /* of the files before this one */
     int64_t total_bytes;
