@@ -2,12 +2,28 @@
 #include "engine/agent/tasks.h"
 
 #include "engine/agent/task_store.h"
+#include "engine/journal/arrears.h"
 
 #include <stdlib.h>
 
 struct tasks {
     tasks_parts parts;
+    arrears *unended;
 };
+
+static bool end_late(void *context, oa_str id, oa_str reason, oa_arena *arena, oa_error *error)
+{
+    tasks *self = context;
+    tasks_turn turn;
+    sql *db = journal_write(self->parts.journal);
+    if (task_store_find(db, id, arena, &turn)) {
+        turn.reason = reason;
+        session_end end = {.outcome = HOST_WORK_RECEIPT_OUTCOME_FAILED, .end_reason = reason};
+        sessions_end(self->parts.sessions, db, id, &end);
+        task_store_put(db, id, clock_now(self->parts.clock), &turn);
+    }
+    return journal_end(db, error);
+}
 
 tasks *tasks_open(const tasks_parts *parts, oa_error *error)
 {
@@ -16,12 +32,15 @@ tasks *tasks_open(const tasks_parts *parts, oa_error *error)
     tasks *self = malloc(sizeof *self);
     if (!self)
         abort();
-    self->parts = *parts;
+    *self = (tasks){.parts = *parts, .unended = arrears_new(end_late, self)};
     return self;
 }
 
 void tasks_close(tasks *self)
 {
+    if (!self)
+        return;
+    arrears_free(self->unended);
     free(self);
 }
 
@@ -108,8 +127,10 @@ void tasks_run(tasks *self, const task *accepted, const turn_listener *listener,
     pending_hold(self->parts.turn.pending, accepted->id);
     oa_str reason = take_and_settle(self, accepted, listener, arena, &report);
     pending_release(self->parts.turn.pending, accepted->id);
-    if (!journal_finished(self, accepted, &report, reason, arena, &error))
+    if (!journal_finished(self, accepted, &report, reason, arena, &error)) {
         reason = oa_cstr(error.message);
+        arrears_add(self->unended, accepted->id, error.message);
+    }
     event = turn_last_event(report.answer, reason);
     listener->on_event(listener->context, &event);
 }

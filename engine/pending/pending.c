@@ -17,6 +17,7 @@ pending *pending_open(journal *history, wall_clock *clock, const workspace *spac
         .journal = history,
         .clock = clock,
         .workspace = space,
+        .half_done = arrears_new(queue_settle_late, self),
         .files = PTHREAD_MUTEX_INITIALIZER,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .settled = PTHREAD_COND_INITIALIZER,
@@ -31,6 +32,7 @@ void pending_close(pending *self)
 {
     if (!self)
         return;
+    arrears_free(self->half_done);
     for (hold *next; self->holds; self->holds = next) {
         next = self->holds->next;
         free(self->holds);

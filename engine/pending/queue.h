@@ -2,6 +2,7 @@
 #ifndef ENGINE_PENDING_QUEUE_H
 #define ENGINE_PENDING_QUEUE_H
 
+#include "engine/journal/arrears.h"
 #include "engine/pending/store.h"
 
 #define PENDING_LIFETIME MS_PER_HOUR
@@ -16,6 +17,7 @@ struct pending {
     wall_clock *clock;
     const workspace *workspace;
     pending_performer performer;
+    arrears *half_done;
 
     pthread_mutex_t files; /* held from the look at a file until it is replaced */
 
@@ -37,5 +39,8 @@ bool queue_expire(pending *self, oa_error *error);
 
 /* Settles what a crash left half done. */
 bool queue_recover(pending *self, oa_error *error);
+
+/* The same for one change whose outcome the journal could not take. `context` is the queue. */
+arrears_payer queue_settle_late;
 
 #endif

@@ -32,7 +32,8 @@ static bool record(pending *self, change_record *change, tools_change_state stat
 {
     sql *db = journal_write(self->journal);
     queue_move(self, db, change, state);
-    return queue_commit(self, db, error);
+    change->is_unrecorded = !queue_commit(self, db, error);
+    return !change->is_unrecorded;
 }
 
 /* Journals the intent to apply, unless someone has settled the change meanwhile. */
@@ -148,6 +149,13 @@ static bool load_approvable(pending *self, oa_str id, pending_approver approver,
     return journal_end(db, error);
 }
 
+static void hand_over(pending *self, const change_record *change, tools_outcome *outcome)
+{
+    if (change->is_unrecorded)
+        arrears_add(self->half_done, change->outcome.id, "");
+    *outcome = change->outcome;
+}
+
 bool pending_approve(pending *self, oa_str id, pending_approver approver, oa_arena *arena, tools_outcome *outcome,
                      oa_error *error)
 {
@@ -162,7 +170,7 @@ bool pending_approve(pending *self, oa_str id, pending_approver approver, oa_are
         ok = apply_file(self, &change, arena, error);
         pthread_mutex_unlock(&self->files);
     }
-    *outcome = change.outcome;
+    hand_over(self, &change, outcome);
     return ok;
 }
 
@@ -217,7 +225,7 @@ bool pending_undo(pending *self, oa_str id, oa_arena *arena, tools_outcome *outc
     pthread_mutex_lock(&self->files);
     bool ok = undo_file(self, id, arena, &change, error);
     pthread_mutex_unlock(&self->files);
-    *outcome = change.outcome;
+    hand_over(self, &change, outcome);
     return ok;
 }
 
@@ -235,6 +243,16 @@ static bool recover(pending *self, oa_str id, oa_arena *arena, oa_error *error)
         return record_file(self, &change, state_by_looking(self, &change, arena), error);
     change.in_doubt = true;
     return record(self, &change, TOOLS_CHANGE_STATE_STAGED, error);
+}
+
+bool queue_settle_late(void *context, oa_str id, oa_str reason, oa_arena *arena, oa_error *error)
+{
+    (void)reason;
+    pending *self = context;
+    pthread_mutex_lock(&self->files);
+    bool settled = recover(self, id, arena, error);
+    pthread_mutex_unlock(&self->files);
+    return settled;
 }
 
 bool queue_recover(pending *self, oa_error *error)

@@ -18,6 +18,7 @@ typedef struct change_record {
     /* From change_store_load_images(). */
     workspace_file before;
     oa_str after;
+    bool is_unrecorded; /* it was claimed, and the journal could not take what came of that */
 } change_record;
 
 bool change_store_migrate(journal *history, oa_error *error);

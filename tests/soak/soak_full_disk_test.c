@@ -12,6 +12,8 @@
 /* A store may have room inside its files for a while. */
 #define MAX_TRIES 1000
 
+#define BLOCK 4096
+
 static const struct {
     errand_function *write;
     const char *disk;
@@ -55,7 +57,7 @@ static const char *filler_on(const char *disk)
 
 static void fill(const char *filler)
 {
-    static const char block[4096];
+    static const char block[BLOCK];
     int fd = open(filler, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     while (write(fd, block, sizeof block) > 0)
         continue;
@@ -123,6 +125,49 @@ START_TEST(filling_under_load_loses_nothing_acknowledged)
 }
 END_TEST
 
+START_TEST(work_that_ends_on_a_full_disk_fails_once_there_is_room)
+{
+    static const struct {
+        const char *start, *record;
+    } kinds[] = {{"/agent/v1/tasks", "/agent/v1/tasks/t1"}, {"/agent/v1/workflows/wait/runs", "/agent/v1/runs/r1"}};
+    mount_disks();
+    site *place = site_start(SITE_SCRIPTED);
+    test_write_file(test_home_path("ensembles/wait.toml"),
+                    "[ensemble]\nname = 'wait'\nversion = 1\n[[step]]\nid = 'wait'\ntask = '" ENDLESS "'\n");
+    test_stream *work = test_stream_post(place->host, kinds[_i].start, _i == 0 ? "{\"task\": \"" ENDLESS "\"}" : "{}");
+    scripted_model_request_text(place->model, 0);
+    fill(filler_on("home"));
+    scripted_model_release(place->model);
+    assert_contains(test_stream_finish(work).body, "No space left on device");
+
+    ck_assert_int_eq(unlink(filler_on("home")), 0);
+    test_wait_until(strcmp(test_text_at(test_get(place->host, kinds[_i].record).json, "/state"), "failed") == 0);
+    assert_contains(test_get(place->host, kinds[_i].record).body, "No space left on device");
+    site_stop(place);
+}
+END_TEST
+
+/* Room comes back a block at a time, so that one approval gets as far as its effect and no further. */
+START_TEST(a_change_that_was_applied_on_a_full_disk_is_recorded_once_there_is_room)
+{
+    mount_disks();
+    site *place = site_start(SITE_SCRIPTED);
+    scripted_model_call(place->model, "write_file", JSON({"path": "new.txt", "content": "New"}));
+    assert_status(test_post(place->host, "/agent/v1/tasks", JSON({"task": "Write."})), 200);
+    fill(filler_on("home"));
+    struct stat filler;
+    ck_assert_int_eq(stat(filler_on("home"), &filler), 0);
+    while (!test_file_exists(test_path("root/new.txt"))) {
+        ck_assert_int_eq(truncate(filler_on("home"), filler.st_size -= BLOCK), 0);
+        assert_refused(test_post(place->host, "/agent/v1/pending/p1/approve", NULL), 500, "No space left on device");
+    }
+    ck_assert_int_eq(unlink(filler_on("home")), 0);
+    test_wait_until(conifer("undo", "p1").status == 0);
+    ck_assert(!test_file_exists(test_path("root/new.txt")));
+    site_stop(place);
+}
+END_TEST
+
 START_TEST(a_host_that_cannot_start_says_why)
 {
     mount_disks();
@@ -151,6 +196,9 @@ Suite *test_suite(void)
     Suite *suite = suite_create("soak_full_disk");
     tcase_add_loop_test(test_case(suite, "writes"), a_write_is_refused_and_heals, 0, OA_COUNT(writes));
     tcase_add_test(test_case(suite, "load"), filling_under_load_loses_nothing_acknowledged);
+    TCase *late = test_case(suite, "late");
+    tcase_add_loop_test(late, work_that_ends_on_a_full_disk_fails_once_there_is_room, 0, 2);
+    tcase_add_test(late, a_change_that_was_applied_on_a_full_disk_is_recorded_once_there_is_room);
     tcase_add_test(test_case(suite, "start"), a_host_that_cannot_start_says_why);
     return suite;
 }

@@ -1,4 +1,4 @@
-/* What a start does about the runs that the last Host left unfinished. */
+/* Runs that were left unfinished: by the last Host, or by a journal that could not take their end. */
 #include "engine/workflow/run/slot.h"
 
 #include "engine/base/log.h"
@@ -34,6 +34,22 @@ static bool bury(runs *self, oa_str id, oa_arena *arena, oa_error *error)
     log_warning("the last Host died during %s; `conifer flow run %.*s --retry %s` carries on from its last checkpoint",
                 id.ptr, OA_STR_ARG(dead.row.workflow), id.ptr);
     return journal_end(db, error);
+}
+
+bool runs_end_late(void *context, oa_str id, oa_str reason, oa_arena *arena, oa_error *error)
+{
+    runs *self = context;
+    run dead;
+    run_salvage(&dead, self->options.journal, id, arena);
+    if (!discard_strays(self->options.turn.pending, &dead, arena, error))
+        return false;
+    pthread_mutex_lock(&self->lock);
+    sql *db = journal_write(self->options.journal);
+    if (run_store_find(db, id, arena, &dead.row) && dead.row.phase == RUN_LIVE)
+        slot_end_run(self, db, &dead, RUNS_OUTCOME_FAILED, reason);
+    bool ended = journal_end(db, error);
+    pthread_mutex_unlock(&self->lock);
+    return ended;
 }
 
 /* However long the Host was down, what a run waits for has not expired. The step lets go when its wait is over. */

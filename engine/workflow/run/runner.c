@@ -66,6 +66,15 @@ static void log_failure(const segment *self)
                 OA_STR_ARG(row->workflow), row->id.ptr);
 }
 
+/* No step has told of a failure that is the journal's. */
+static void tell_failure(segment *self, const oa_error *cause)
+{
+    oa_str step = self->owner->slot.progress.step;
+    host_run_event_step_event told = {.step = step.ptr ? step : OA_STR(""),
+                                      .event = turn_last_event((oa_str){0}, oa_cstr(cause->message))};
+    segment_emit(self, (host_run_event){.which = HOST_RUN_EVENT_IS_STEP_EVENT, .step_event = told});
+}
+
 /* Under the lock, so that a cancel that was accepted always wins. The slot is free before anyone sees run_end. */
 static void finish(segment *self, outcome reached, int64_t ms)
 {
@@ -80,7 +89,11 @@ static void finish(segment *self, outcome reached, int64_t ms)
     if (!journal_outcome(self, &end, &error)) {
         log_error("the end of %s could not be journaled: %s", owner->slot.id, error.message);
         run_feed_retract(self->feed);
+        tell_failure(self, &error);
+        arrears_add(owner->unended, oa_cstr(owner->slot.id), error.message);
         end = (host_run_event_run_end){.ms = ms, .outcome = HOST_RUN_EVENT_RUN_END_OUTCOME_FAILED};
+    } else if (self->broken) {
+        tell_failure(self, &self->failure);
     }
     end.ok = end.outcome == HOST_RUN_EVENT_RUN_END_OUTCOME_COMPLETED ||
              end.outcome == HOST_RUN_EVENT_RUN_END_OUTCOME_SUSPENDED;

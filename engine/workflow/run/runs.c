@@ -39,6 +39,7 @@ runs *runs_open(const runs_options *options, oa_error *error)
     warn_of_missing_workflows(options);
     pthread_mutex_init(&self->lock, NULL);
     pthread_cond_init(&self->changed, NULL);
+    self->unended = arrears_new(runs_end_late, self);
     start_thread(&self->runner, runner_main, self);
     return self;
 }
@@ -73,6 +74,7 @@ void runs_close(runs *self)
         pthread_join(self->time_sweeper, NULL);
         pthread_join(self->value_sweeper, NULL);
     }
+    arrears_free(self->unended);
     pthread_cond_destroy(&self->changed);
     pthread_mutex_destroy(&self->lock);
     free(self);

@@ -7,6 +7,7 @@
 #ifndef ENGINE_WORKFLOW_RUN_SLOT_H
 #define ENGINE_WORKFLOW_RUN_SLOT_H
 
+#include "engine/journal/arrears.h"
 #include "engine/workflow/run/run.h"
 #include "engine/workflow/run/runs.h"
 
@@ -22,6 +23,7 @@ typedef struct slot {
 
 struct runs {
     runs_options options;
+    arrears *unended;
     pthread_t runner;
     bool sweeping;
     pthread_t time_sweeper;
@@ -68,6 +70,9 @@ void *value_sweeper_main(void *context);
 
 /* Before any thread starts: journals the end of the run that the last Host died under, and holds awaited changes. */
 bool runs_recover(runs *self, oa_error *error);
+
+/* Fails a run whose end the journal could not take. `context` is the module. */
+arrears_payer runs_end_late;
 
 /* OA_ERROR_CONFLICT if the run began under another root, where its paths mean other files. */
 bool runs_check_root(const runs *self, const run_row *row, oa_error *error);
