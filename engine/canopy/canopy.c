@@ -55,15 +55,25 @@ static bool settle_orphans(const canopy *self, oa_error *error)
     return settled;
 }
 
+static bool settle_late(void *context, oa_str id, oa_str reason, oa_arena *arena, oa_error *error)
+{
+    const canopy *self = context;
+    canopy_task task;
+    sql *db = journal_read(self->parts.journal);
+    canopy_store_get(db, id, arena, &task);
+    return journal_end(db, error) && give_up_task(self, &task, CANOPY_OUTCOME_FAILED, reason.ptr, error);
+}
+
 canopy *canopy_open(const canopy_parts *parts, oa_error *error)
 {
     canopy *self = malloc(sizeof *self);
     if (!self)
         abort();
     *self = (canopy){.parts = *parts, .placing = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER};
+    self->parts.unsettled = arrears_new(settle_late, self);
     if (canopy_store_migrate(parts->journal, error) && settle_orphans(self, error))
         return self;
-    free(self);
+    canopy_close(self);
     return NULL;
 }
 
@@ -75,6 +85,7 @@ void canopy_close(canopy *self)
         leg_end(self->legs.items[i], CANOPY_OUTCOME_HOST_STOPPED);
     for (size_t i = 0; i < self->legs.count; i++)
         leg_free(self->legs.items[i]);
+    arrears_free(self->parts.unsettled);
     oa_arena_free(&self->arena);
     free(self);
 }

@@ -165,8 +165,10 @@ static void conclude(leg *self, process_exit exit)
         task->outcome = self->ended_for;
         task->reason = explain(self, exit);
     }
-    if (!settle_task(self->parts, task, oa_some_int(exit.status), &error))
+    if (!settle_task(self->parts, task, oa_some_int(exit.status), &error)) {
         log_error("cannot settle %s: %s", task->task.ptr, error.message);
+        arrears_add(self->parts->unsettled, task->task, error.message);
+    }
 }
 
 static process_exit stop_processes(leg *self)

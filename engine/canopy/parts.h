@@ -3,6 +3,7 @@
 #define ENGINE_CANOPY_PARTS_H
 
 #include "engine/base/sandbox.h"
+#include "engine/journal/arrears.h"
 #include "engine/journal/journal.h"
 
 typedef struct canopy_parts {
@@ -11,7 +12,8 @@ typedef struct canopy_parts {
     journal *journal;
     wall_clock *clock;
     sandbox *sandbox;
-    bool has_model; /* so that an instance can use the Host as its upstream */
+    bool has_model;     /* so that an instance can use the Host as its upstream */
+    arrears *unsettled; /* set by canopy_open() */
 } canopy_parts;
 
 #endif

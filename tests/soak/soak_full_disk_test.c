@@ -147,6 +147,24 @@ START_TEST(work_that_ends_on_a_full_disk_fails_once_there_is_room)
 }
 END_TEST
 
+START_TEST(a_leg_that_ends_on_a_full_disk_fails_once_there_is_room)
+{
+    mount_disks();
+    site *place = site_start(SITE_SCRIPTED);
+    grove app = {.model = place->model, .host = place->host, .proxy = place->proxy};
+    const char *id = grove_run(app, ENDLESS, "");
+    scripted_model_request_text(place->model, 0);
+    fill(filler_on("home"));
+    scripted_model_release(place->model);
+    test_wait_until(strstr(test_host_log(place->host), "cannot settle"));
+
+    ck_assert_int_eq(unlink(filler_on("home")), 0);
+    assert_ended(grove_await(app, id), "settled", "failed");
+    assert_contains(test_text_at(grove_task(app, id), "/reason"), "No space left on device");
+    site_stop(place);
+}
+END_TEST
+
 /* Room comes back a block at a time, so that one approval gets as far as its effect and no further. */
 START_TEST(a_change_that_was_applied_on_a_full_disk_is_recorded_once_there_is_room)
 {
@@ -193,11 +211,13 @@ Suite *test_suite(void)
 #endif
     if (system("unshare --map-root-user --mount mount -t tmpfs none /tmp") != 0)
         test_skip("a tmpfs cannot be mounted in a user namespace here");
+    grove_require_sandbox();
     Suite *suite = suite_create("soak_full_disk");
     tcase_add_loop_test(test_case(suite, "writes"), a_write_is_refused_and_heals, 0, OA_COUNT(writes));
     tcase_add_test(test_case(suite, "load"), filling_under_load_loses_nothing_acknowledged);
     TCase *late = test_case(suite, "late");
     tcase_add_loop_test(late, work_that_ends_on_a_full_disk_fails_once_there_is_room, 0, 2);
+    tcase_add_test(late, a_leg_that_ends_on_a_full_disk_fails_once_there_is_room);
     tcase_add_test(late, a_change_that_was_applied_on_a_full_disk_is_recorded_once_there_is_room);
     tcase_add_test(test_case(suite, "start"), a_host_that_cannot_start_says_why);
     return suite;
