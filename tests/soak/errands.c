@@ -21,7 +21,9 @@ const errand errands[] = {
     ERRAND(chat, 40, .needs = SITE_SCRIPTED),
     ERRAND(store_session, 10, .needs = SITE_SCRIPTED),
     ERRAND(completion, 60, .needs = SITE_LOCAL),
+#ifndef __SANITIZE_THREAD__ /* a worker that is built with it never finishes registering a kernel */
     ERRAND(kernel, 5, .needs = SITE_LOCAL | SITE_SANDBOX, .is_alone = true),
+#endif
     ERRAND(proxy_call, 5),
     ERRAND(leg, 1, .needs = SITE_SANDBOX),
     ERRAND(record, 20),
