@@ -9,6 +9,9 @@
 /* A burst may open more readers. Each has a page cache, so only these stay. */
 #define MAX_IDLE_READERS 8
 
+/* Past this, every store in the process reuses its cached pages, however many connections it has. */
+#define PAGE_CACHES_BYTES (32 << 20)
+
 /* SQLite would create it readable by all. Its other files copy the mode. */
 static bool create_private(const char *path, oa_error *error)
 {
@@ -41,6 +44,7 @@ journal *journal_open(const char *home, wall_clock *clock, oa_error *error)
     if (!self || asprintf(&self->path, "%s/" JOURNAL_FILE, home) < 0)
         abort();
     self->clock = clock;
+    sqlite3_soft_heap_limit64(PAGE_CACHES_BYTES);
     readers_init(&self->readers, MAX_IDLE_READERS);
     pthread_mutex_init(&self->write_lock, NULL);
     if (create_private(self->path, error) && open_writer(self, error) && journal_create_tables(self, error))

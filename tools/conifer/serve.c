@@ -9,14 +9,19 @@
 #include "tools/conifer/stop_signals.h"
 #include "tools/conifer/verbs.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#define TRIM_SECONDS 2
+
+/* Each of glibc's arenas would otherwise keep the most that its threads ever held at once. */
 static void wait_for_stop(const sigset_t *signals)
 {
     int number;
-    sigwait(signals, &number);
+    while ((number = sigtimedwait(signals, NULL, &(struct timespec){.tv_sec = TRIM_SECONDS})) < 0)
+        malloc_trim(0);
     log_info("stopping on SIG%s", sigabbrev_np(number));
 }
 
