@@ -1,6 +1,7 @@
 #include "tests/support/tiny_model.h"
 
 #include "engine/model/pull/gguf_writer.h"
+#include "oa/file.h"
 #include "tests/support/test.h"
 
 #include <glob.h>
@@ -142,8 +143,12 @@ pid_t tiny_model_worker(pid_t parent)
     glob_t lists;
     pid_t child = 0;
     ck_assert_int_eq(glob(test_format("/proc/%d/task/*/children", parent), 0, NULL, &lists), 0);
-    for (size_t i = 0; i < lists.gl_pathc && child == 0; i++)
-        child = (pid_t)strtol(test_read_file(lists.gl_pathv[i]), NULL, 10);
+    for (size_t i = 0; i < lists.gl_pathc && child == 0; i++) {
+        oa_str children;
+        oa_error ended; /* a thread may have, since it was listed */
+        if (oa_file_read(lists.gl_pathv[i], 1 << 16, test_arena(), &children, &ended))
+            child = (pid_t)strtol(children.ptr, NULL, 10);
+    }
     globfree(&lists);
     if (child)
         return tiny_model_worker(child);
