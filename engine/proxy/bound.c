@@ -65,9 +65,11 @@ static bool check_bounded(const oa_json *body, oa_error *error)
             return refuse(error, unbounded_keys[i]);
     }
     oa_json_array input = items_at(body, "input"); /* its items may bring tools too */
-    for (size_t i = 0; i <= input.count; i++)
-        if (!check_tools(items_at(i < input.count ? &input.items[i] : body, "tools"), error))
+    for (size_t i = 0; i < input.count; i++)
+        if (!check_tools(items_at(&input.items[i], "tools"), error))
             return false;
+    if (!check_tools(items_at(body, "tools"), error))
+        return false;
     if (holds_reference(items_at(body, "messages")) || holds_reference(input))
         return refuse(error, "an image, file or item that is not in the request");
     return !value_at(body, "n") || (count_at(body, "n") >= 1 && count_at(body, "n") <= MAX_CHOICES) ||
