@@ -1,6 +1,6 @@
 #include "tests/soak/site.h"
 
-#include "engine/base/sandbox.h"
+#include "tests/support/sandbox.h"
 #include "tests/support/tiny_model.h"
 
 #include <stdlib.h>
@@ -25,15 +25,6 @@ static void write_files(void)
     test_write_file(test_path("root/leg/notes.txt"), "A heron\n");
 }
 
-static bool has_sandbox(void)
-{
-    oa_error error;
-    sandbox *probe = sandbox_new();
-    bool works = sandbox_works(probe, &error);
-    sandbox_free(probe);
-    return works;
-}
-
 static scripted_model *start_model(void)
 {
     scripted_model *model = scripted_model_start();
@@ -55,7 +46,7 @@ site *site_start(site_feature model)
 {
     site *self = OA_NEW(test_arena(), site);
     *self = (site){.model = start_model(),
-                   .features = model | (has_sandbox() ? SITE_SANDBOX : 0),
+                   .features = model | (test_sandbox_works(&(oa_error){0}) ? SITE_SANDBOX : 0),
                    .home = getenv("CONIFER_HOME"),
                    .repository = test_path("app")};
     write_files();

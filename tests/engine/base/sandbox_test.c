@@ -1,4 +1,4 @@
-#include "engine/base/sandbox.h"
+#include "tests/support/sandbox.h"
 
 #include "tests/support/test.h"
 
@@ -13,10 +13,7 @@ static sandbox_policy policy;
 static void skip_unless_possible(void)
 {
     static oa_error error;
-    sandbox *probe = sandbox_new();
-    bool works = sandbox_works(probe, &error);
-    sandbox_free(probe);
-    if (!works)
+    if (!test_sandbox_works(&error))
         test_skip(error.message);
 }
 

@@ -1,6 +1,6 @@
 /* The Host and a real worker, on a model with random weights. */
-#include "engine/base/sandbox.h"
 #include "tests/engine/model/chatting.h"
+#include "tests/support/sandbox.h"
 #include "tests/support/tiny_model.h"
 
 #include <signal.h>
@@ -200,9 +200,7 @@ START_TEST(the_worker_sees_neither_files_nor_secrets)
     const char *worker = test_format("/proc/%d", worker_pid());
     ck_assert_int_eq(test_run("grep", "-q", "hunter2", test_format("%s/environ", worker)).status, 1);
 
-    sandbox *probe = sandbox_new();
-    bool sandboxed = sandbox_works(probe, &error);
-    sandbox_free(probe);
+    bool sandboxed = test_sandbox_works(&error);
     ck_assert(test_file_exists(test_format("%s/root%s", worker, test_path("Tiny.GGUF"))));
     ck_assert(test_file_exists(test_format("%s/root%s", worker, test_path("private.txt"))) == !sandboxed);
 }

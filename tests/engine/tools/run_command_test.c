@@ -1,5 +1,5 @@
-#include "engine/base/sandbox.h"
 #include "tests/engine/tools/workshop.h"
+#include "tests/support/sandbox.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -225,10 +225,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    sandbox *probe = sandbox_new();
-    bool works = sandbox_works(probe, &error);
-    sandbox_free(probe);
-    if (!works)
+    if (!test_sandbox_works(&error))
         test_skip(error.message);
 
     Suite *suite = suite_create("run_command");

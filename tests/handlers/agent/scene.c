@@ -1,6 +1,6 @@
 #include "tests/handlers/agent/scene.h"
 
-#include "engine/base/sandbox.h"
+#include "tests/support/sandbox.h"
 
 #include <stdio.h>
 
@@ -165,11 +165,9 @@ const char *awaited_change(test_stream *stream)
 
 bool has_sandbox(void)
 {
-    sandbox *probe = sandbox_new();
     oa_error error;
-    bool works = sandbox_works(probe, &error);
+    bool works = test_sandbox_works(&error);
     if (!works)
         printf("skipping the tests of commands: %s\n", error.message);
-    sandbox_free(probe);
     return works;
 }

@@ -1,7 +1,7 @@
 #include "tests/handlers/canopy/rig.h"
 
-#include "engine/base/sandbox.h"
 #include "host_types.h"
+#include "tests/support/sandbox.h"
 
 #include <sys/stat.h>
 
@@ -23,10 +23,7 @@ void grove_stop(grove self)
 void grove_require_sandbox(void)
 {
     oa_error error;
-    sandbox *probe = sandbox_new();
-    bool works = sandbox_works(probe, &error);
-    sandbox_free(probe);
-    if (!works)
+    if (!test_sandbox_works(&error))
         test_skip(error.message);
 }
 
